@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(Seamscope VERSION 0.1.0 LANGUAGES CXX)
+
+option(SEAMSCOPE_CUDA "Build the CUDA device when nvcc is found" ON)
+option(SEAMSCOPE_VIEWER "Build the Qt viewer" ON)
+option(SEAMSCOPE_TESTS "Build the tests and benchmarks" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/installer/cmake")
+
+# What every target shares: the include root, the warnings, and arithmetic that is the same on every CPU.
+add_library(seamscope_settings INTERFACE)
+target_include_directories(seamscope_settings INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_options(seamscope_settings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers;-ffp-contract=off>")
+
+add_subdirectory(core)
+
+if(SEAMSCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

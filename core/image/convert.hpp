@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/image/image.hpp"
+
+namespace seamscope {
+
+/// Rec. 601 luma in the same type; alpha is dropped.
+Image toGray(const Image& image);
+
+/// Values are kept, not rescaled: rounded to the nearest, clamped to the type's range, NaN to 0 for integers.
+Image convertTo(const Image& image, PixelType type);
+
+/// Whether the two hold the same values, whatever their types. NaN equals NaN.
+bool sameValues(const Image& first, const Image& second);
+
+}  // namespace seamscope

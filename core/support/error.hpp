@@ -1,0 +1,22 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace seamscope {
+
+/// Something could not be done. The message is one sentence, fit to show to the user as it is.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class OutOfMemory : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The sentence for the exception being handled, whichever library threw it. Call it in a catch block.
+std::string currentErrorMessage();
+
+}  // namespace seamscope

@@ -1,0 +1,3 @@
+seamscope_add_tests(core_tests
+  SOURCES image_test.cpp
+  LINKS GTest::gtest_main)
