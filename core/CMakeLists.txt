@@ -13,3 +13,4 @@ add_library(seamscope_core STATIC
 target_link_libraries(seamscope_core
   PUBLIC seamscope_settings fmt::fmt OpenCV::core OpenCV::imgproc
   PRIVATE TBB::tbb)
+add_subdirectory(files)

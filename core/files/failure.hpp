@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cctype>
+#include <opencv2/core.hpp>
+#include <string>
+#include <system_error>
+
+#include "core/support/error.hpp"
+
+namespace seamscope::files {
+
+/// Rethrows the exception being handled as the sentence "<action>: <cause>." Call it in a catch block.
+[[noreturn]] inline void rethrowAsSentence(const std::string& action) {
+  const std::string noMemory = action + ": there is not enough memory.";
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw OutOfMemory(noMemory);
+  } catch (const cv::Exception& error) {
+    if (error.code == cv::Error::StsNoMem) throw OutOfMemory(noMemory);
+    throw Error(action + ": OpenCV failed (" + error.err + ").");
+  } catch (const std::system_error& error) {
+    std::string cause = error.code().message();
+    cause.front() = static_cast<char>(std::tolower(static_cast<unsigned char>(cause.front())));
+    throw Error(action + ": " + cause + ".");
+  } catch (const std::exception& error) {
+    throw Error(action + ": " + error.what() + ".");
+  }
+}
+
+}  // namespace seamscope::files

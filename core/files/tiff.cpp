@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/files/codecs.hpp"
+#include "core/files/samples.hpp"
+#include "core/files/tiff_handle.hpp"
+
+namespace seamscope::files {
+namespace {
+
+struct Page {
+  const TiffHandle& tiff;
+  std::uint32_t width = tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
+  std::uint32_t height = tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
+  int channels = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+  int bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
+  int format = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+  int photometric = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+  int orientation = tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+  bool isPlanar = tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+  StoredType type{format == SAMPLEFORMAT_IEEEFP ? 'f'
+                  : format == SAMPLEFORMAT_INT  ? 'i'
+                                                : 'u',
+                  (bits + 7) / 8};
+};
+
+/// Copies `count` samples to every `stride`th place. Under 8 bits they span 0–255, as in a PNG.
+void unpackRow(const uchar* from, uchar* to, std::size_t count, std::size_t stride, const Page& page) {
+  const std::size_t bytes = page.type.bytes;
+  if (page.bits % 8 == 0) {
+    const std::size_t run = stride == 1 ? count : 1;
+    for (std::size_t i = 0; i < count; i += run)
+      std::memcpy(to + i * stride * bytes, from + i * bytes, run * bytes);
+    return;
+  }
+  for (std::size_t i = 0, bit = 0; i < count; ++i) {
+    int value = 0;
+    for (; bit < (i + 1) * page.bits; ++bit) value = (value << 1) | ((from[bit / 8] >> (7 - bit % 8)) & 1);
+    if (page.bits < 8) value = value * 255 / ((1 << page.bits) - 1);
+    std::memcpy(to + i * stride * bytes, &value, bytes);
+  }
+}
+
+/// A strip is treated as a tile as wide as the image.
+cv::Mat readTiles(const Page& page) {
+  TIFF* const tiff = page.tiff.get();
+  const bool isTiled = TIFFIsTiled(tiff) != 0;
+  const std::size_t tileWidth = page.tiff.field(TIFFTAG_TILEWIDTH, page.width);
+  const std::size_t tileHeight =
+      page.tiff.field(isTiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, page.height);
+  const int planes = page.isPlanar ? page.channels : 1;
+  const std::size_t rowBytes = (tileWidth * (page.channels / planes) * page.bits + 7) / 8;
+  const tmsize_t tileBytes = isTiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
+  page.tiff.check(tileBytes > 0);
+
+  cv::Mat samples = allocateSamples(page.width, page.height, page.channels, page.type);
+  const auto tile = std::make_unique_for_overwrite<uchar[]>(tileBytes);
+  const auto read = isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+  std::uint32_t index = 0;
+  for (int plane = 0; plane < planes; ++plane) {
+    for (std::size_t top = 0; top < page.height; top += tileHeight) {
+      for (std::size_t left = 0; left < page.width; left += tileWidth) {
+        const std::size_t rows = std::min(tileHeight, page.height - top);
+        const std::size_t count = std::min(tileWidth, page.width - left) * (page.channels / planes);
+        page.tiff.check(read(tiff, index++, tile.get(), tileBytes) >= static_cast<tmsize_t>(rows * rowBytes));
+        uchar* const corner =
+            samples.ptr(static_cast<int>(top), static_cast<int>(left)) + plane * page.type.bytes;
+        for (std::size_t y = 0; y < rows; ++y) {
+          unpackRow(&tile[y * rowBytes], corner + y * samples.step, count, planes, page);
+        }
+      }
+    }
+  }
+  return samples;
+}
+
+LoadedImage readGreyOrRgb(const Page& page) {
+  const bool isInverted = page.photometric == PHOTOMETRIC_MINISWHITE;
+  const bool isNarrowUnsigned = page.type.kind == 'u' && page.bits <= 16;
+  if (page.format > SAMPLEFORMAT_VOID) throw Error("complex samples are not supported");
+  if (page.channels > 4) throw Error(fmt::format("it has {} channels, and the limit is 4", page.channels));
+  if (!page.type.isSupported() || (page.bits % 8 != 0 && !isNarrowUnsigned)) {
+    throw Error(fmt::format("its {}-bit samples are not supported", page.bits));
+  }
+  cv::Mat samples = readTiles(page);
+  if (isInverted && isNarrowUnsigned)
+    cv::bitwise_xor(samples, cv::Scalar((1 << std::max(page.bits, 8)) - 1), samples);
+  LoadedImage loaded = toImage(std::move(samples), page.type, page.orientation);
+  if (isInverted && !isNarrowUnsigned)
+    loaded.notes.emplace_back("The TIFF takes 0 for white; its values were kept.");
+  return loaded;
+}
+
+/// Palettes, YCbCr, CMYK and Lab, which libtiff converts.
+LoadedImage readOtherColours(const Page& page) {
+  cv::Mat samples = allocateSamples(page.width, page.height, 4, {'u', 1});
+  // Asked for the file's own orientation, libtiff flips nothing; it could not transpose.
+  page.tiff.check(TIFFReadRGBAImageOriented(page.tiff.get(), page.width, page.height,
+                                            samples.ptr<std::uint32_t>(), page.orientation, 1) != 0);
+  samples = pickChannels(samples, {0, 1, 2});
+  LoadedImage loaded{toImage(std::move(samples), page.orientation)};
+  if (page.bits > 8 || (page.photometric != PHOTOMETRIC_PALETTE && page.photometric != PHOTOMETRIC_YCBCR)) {
+    loaded.notes.emplace_back("The colours were converted to 8-bit RGB without a colour profile.");
+  }
+  if (page.channels == 2 || page.channels > 4) loaded.notes.emplace_back("Alpha was not read.");
+  return loaded;
+}
+
+}  // namespace
+
+LoadedImage readTiff(File& file) {
+  const TiffHandle tiff(file, "rm");  // not mapped: a file that is rewritten meanwhile would raise SIGBUS
+  const Page page{tiff};
+  LoadedImage loaded = page.photometric <= PHOTOMETRIC_RGB ? readGreyOrRgb(page) : readOtherColours(page);
+  if (!tiff.complaint().empty()) {
+    loaded.notes.push_back(fmt::format("The TIFF may be damaged ({}).", tiff.complaint()));
+  }
+  if (TIFFLastDirectory(tiff.get()) == 0) loaded.notes.emplace_back("Only the TIFF's first page was read.");
+  return loaded;
+}
+
+void writeTiff(File& file, const Image& image) {
+  constexpr std::size_t classicTiffBytes = 4'000'000'000;
+  const TiffHandle tiff(file, image.layout().bytes() < classicTiffBytes ? "w" : "w8");
+  const auto set = [&](std::uint32_t tag, auto... values) {
+    tiff.check(TIFFSetField(tiff.get(), tag, values...) == 1);
+  };
+  const int integerFormat = image.type() == PixelType::I32 ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+  const std::uint16_t alpha = EXTRASAMPLE_UNASSALPHA;
+  set(TIFFTAG_IMAGEWIDTH, image.width());
+  set(TIFFTAG_IMAGELENGTH, image.height());
+  set(TIFFTAG_SAMPLESPERPIXEL, image.channels());
+  set(TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * sampleBytes(image.type())));
+  set(TIFFTAG_SAMPLEFORMAT, isFloat(image.type()) ? SAMPLEFORMAT_IEEEFP : integerFormat);
+  set(TIFFTAG_PHOTOMETRIC, image.channels() == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+  set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+  set(TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(tiff.get(), 0));
+  if (image.channels() == 4) set(TIFFTAG_EXTRASAMPLES, 1, &alpha);
+  for (int y = 0; y < image.height(); ++y) {
+    // libtiff changes the row only to swap bytes or apply a predictor, and does neither here.
+    tiff.check(TIFFWriteScanline(tiff.get(), const_cast<std::byte*>(image.row<std::byte>(y)), y, 0) == 1);
+  }
+  tiff.check(TIFFFlush(tiff.get()) == 1);
+}
+
+}  // namespace seamscope::files
