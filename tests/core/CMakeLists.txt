@@ -1,3 +1,4 @@
 seamscope_add_tests(core_tests
   SOURCES image_test.cpp
   LINKS GTest::gtest_main)
+add_subdirectory(files)

@@ -1,0 +1,3 @@
+seamscope_add_tests(files_tests
+  SOURCES load_test.cpp public_images_test.cpp save_test.cpp
+  LINKS seamscope_files GTest::gtest_main)
