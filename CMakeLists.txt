@@ -23,7 +23,11 @@ target_compile_options(seamscope_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
   "$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers;-ffp-contract=off>")
 
+include(EnableCuda)
+
 add_subdirectory(core)
+add_subdirectory(gpu)
+add_subdirectory(cli)
 
 if(SEAMSCOPE_TESTS)
   enable_testing()

@@ -1,16 +1,49 @@
 find_package(OpenCVModules REQUIRED COMPONENTS core imgproc imgcodecs)
 find_package(fmt REQUIRED GLOBAL)
+find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(TBB REQUIRED)
 
 add_library(seamscope_core STATIC
+  compare/difference.cpp
+  compare/heatmap.cpp
+  compare/pixel_error.cpp
+  diagnosis/diagnosis.cpp
+  diagnosis/failed_launch.cpp
+  diagnosis/stray_writes.cpp
+  diagnosis/unexplained.cpp
+  diagnosis/unwritten.cpp
+  filters/diffusion.cpp
+  filters/diffusion_reference.cpp
+  filters/filter.cpp
+  filters/gradient.cpp
+  filters/heat.cpp
+  filters/parameter.cpp
+  filters/plans.cpp
+  filters/prewitt.cpp
+  filters/references.cpp
+  filters/sobel.cpp
+  filters/triangular.cpp
   image/convert.cpp
   image/display_range.cpp
   image/image.cpp
   image/opencv.cpp
+  job/checker.cpp
+  job/job_text.cpp
+  job/prepared_input.cpp
+  job/reference_cache.cpp
+  plan/guarded_buffer.cpp
+  plan/launches.cpp
+  plan/plan_runner.cpp
+  plan/validate.cpp
+  report/json_report.cpp
+  report/text_report.cpp
   support/error.cpp
   support/parallel.cpp
   support/text.cpp)
 target_link_libraries(seamscope_core
   PUBLIC seamscope_settings fmt::fmt OpenCV::core OpenCV::imgproc
-  PRIVATE TBB::tbb)
+  PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+
+add_subdirectory(command)
 add_subdirectory(files)
+add_subdirectory(sample)

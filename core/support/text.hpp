@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,5 +19,10 @@ std::string brief(double value);
 
 /// "a, b or c".
 std::string alternatives(const std::vector<std::string>& words);
+
+/// The whole of `text` as a finite number with a decimal point, whatever the locale.
+std::optional<double> parseNumber(std::string_view text);
+
+std::string_view trimmed(std::string_view text);
 
 }  // namespace seamscope

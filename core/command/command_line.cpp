@@ -1,0 +1,142 @@
+#include "core/command/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "core/files/save_image.hpp"
+#include "core/filters/filter.hpp"
+#include "core/job/job_text.hpp"
+#include "core/support/error.hpp"
+
+namespace seamscope {
+namespace {
+
+/// Options that can only be read once the filter is known.
+struct FilterChoice {
+  std::string filter;
+  std::string variant;
+  std::vector<std::string> settings;
+};
+
+CLI::Option* addText(CLI::App& app, const std::string& name, const std::string& form, const std::string& help,
+                     const std::function<void(const std::string&)>& read) {
+  return app.add_option_function(name, read, help)->type_name(form);
+}
+
+CLI::Option* addPath(CLI::App& app, const std::string& name, const std::string& help,
+                     std::filesystem::path& path) {
+  return addText(app, name, "FILE", help, [name, &path](const std::string& text) {
+    if (text.empty()) throw Error(fmt::format("{} is an empty file name.", name));
+    path = text;
+  });
+}
+
+void addJobOptions(CLI::App& app, CommandLine& line, FilterChoice& choice) {
+  Job& job = line.job;
+  app.add_option("--filter", choice.filter, "A built-in filter, or FILTER/VARIANT; see 'seamscope list'")
+      ->type_name("NAME");
+  app.add_option("--variant", choice.variant, "Which of the filter's kernels to run (default: plain)")
+      ->type_name("NAME");
+  app.add_option("--set", choice.settings, "A filter's parameter; repeatable")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  addText(app, "--block", "WxH", "Threads a block (default: 16x16)",
+          [&](const auto& text) { job.block = parseBlock(text); });
+  addText(app, "--device", "NAME", "auto, cuda, cuda:N or emulator; auto takes the GPU when there is one",
+          [&](const auto& text) { job.device = parseDevice(text); });
+  app.add_flag("--gray", job.conversion.gray, "Convert the input to one channel");
+  addText(app, "--as", "TYPE", "Convert the input to u8, u16, i32 or f32; values are kept, not rescaled",
+          [&](const auto& text) { job.conversion.type = parsePixelType(text); });
+  addText(app, "--tolerance", "X", "The largest difference that counts as rounding",
+          [&](const auto& text) { job.tolerance = parseTolerance(text); });
+  CLI::Option* shake = app.add_flag_callback(
+      "--shake", [&] { job.shake = true; }, "Disturb the order of blocks (default for faulty variants)");
+  app.add_flag_callback(
+         "--no-shake", [&] { job.shake = false; }, "Leave the order of blocks alone")
+      ->excludes(shake);
+  addText(app, "--seed", "N", "Replay an emulator's order",
+          [&](const auto& text) { job.seed = parseSeed(text); });
+  addPath(app, "--output", "Save the result", line.output);
+  addPath(app, "--heatmap", "Save the heatmap", line.heatmap);
+  app.add_flag("--json", line.json, "Print the result as JSON");
+}
+
+void chooseFilter(Job& job, FilterChoice choice) {
+  if (choice.filter.empty()) {  // the viewer opens on stripes
+    choice.filter = "gradient";
+    if (choice.variant.empty()) choice.variant = "in-place";
+  }
+  if (const std::size_t slash = choice.filter.find('/'); slash != std::string::npos) {
+    if (!choice.variant.empty())
+      throw Error("Name the variant after the filter's slash or with --variant, not both.");
+    choice.variant = choice.filter.substr(slash + 1);
+    choice.filter.resize(slash);
+  }
+  const Filter& filter = findFilter(choice.filter);
+  const Variant& variant = choice.variant.empty() ? filter.variants.front() : filter.variant(choice.variant);
+  job.filter = filter.name;
+  job.variant = variant.name;
+  job.parameters = filter.complete(variant, parseSettings(filter.name, choice.settings));
+}
+
+void checkDestinations(const CommandLine& line) {
+  const auto fullPath = [](const std::filesystem::path& path) {
+    std::error_code unreadable;  // reported by whoever opens it
+    return weakly_canonical(absolute(path), unreadable);
+  };
+  std::vector<std::filesystem::path> taken;
+  if (!line.image.empty()) taken.push_back(fullPath(line.image));
+  for (const std::filesystem::path& path : {line.output, line.heatmap, line.screenshot}) {
+    if (path.empty()) continue;
+    checkSavable(path);
+    if (std::ranges::find(taken, fullPath(path)) != taken.end()) {
+      throw Error(fmt::format("'{}' is named twice, so one picture would replace the other.", path.string()));
+    }
+    taken.push_back(fullPath(path));
+  }
+}
+
+}  // namespace
+
+CommandLine parseCommandLine(int argc, const char* const* argv) {
+  CommandLine line;
+  FilterChoice choice;
+  CLI::App app(
+      "Shows where a CUDA image filter differs from the CPU. Without a subcommand, opens the viewer.",
+      "seamscope");
+  app.footer("Exit status: 0 no defect, 1 a defect, 2 could not run.");
+  app.set_version_flag("--version", "seamscope " SEAMSCOPE_VERSION);
+  app.require_subcommand(0, 1);
+  addPath(app, "IMAGE", "The image to open (default: a sample picture)", line.image);
+  addJobOptions(app, line, choice);
+  CLI::Option* screenshot =
+      addPath(app, "--screenshot", "Save the window once the job has finished, and exit", line.screenshot);
+
+  CLI::App* check = app.add_subcommand("check", "Run a filter, and hold its result against the CPU's");
+  addPath(*check, "IMAGE", "The image to filter", line.image)->required();
+  addJobOptions(*check, line, choice);
+  check->excludes(screenshot);
+  CLI::App* list = app.add_subcommand("list", "Show the filters, their variants and parameters");
+  list->add_flag("--json", line.json, "Print the list as JSON");
+  CLI::App* doctor = app.add_subcommand("doctor", "Show what works here, and what to do about the rest");
+  doctor->add_flag("--json", line.json, "Print the checks as JSON");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return {Command::PrintedHelp};
+  } catch (const CLI::ParseError& error) {
+    throw Error(fmt::format("{}. See 'seamscope --help'.", error.what()));
+  }
+  if (*list) line.command = Command::List;
+  if (*doctor) line.command = Command::Doctor;
+  if (*check) line.command = Command::Check;
+  if (*check && choice.filter.empty()) throw Error("check needs --filter NAME; 'seamscope list' shows them.");
+  chooseFilter(line.job, choice);
+  checkDestinations(line);
+  return line;
+}
+
+}  // namespace seamscope

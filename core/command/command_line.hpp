@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/job/job.hpp"
+
+namespace seamscope {
+
+enum ExitStatus { NoDefect = 0, DefectFound = 1, CouldNotRun = 2 };
+
+enum class Command { View, Check, List, Doctor, PrintedHelp };
+
+/// What the user typed. The command and the viewer parse the same line.
+struct CommandLine {
+  Command command = Command::View;
+  /// Empty for the sample picture.
+  std::filesystem::path image;
+  /// Checked and complete, but for its image.
+  Job job;
+  std::filesystem::path output;
+  std::filesystem::path heatmap;
+  std::filesystem::path screenshot;
+  bool json = false;
+};
+
+/// Prints --help and --version itself. Throws an Error for anything that is wrong before any work is done.
+CommandLine parseCommandLine(int argc, const char* const* argv);
+
+}  // namespace seamscope

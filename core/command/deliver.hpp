@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/command/command_line.hpp"
+#include "core/job/outcome.hpp"
+
+namespace seamscope {
+
+/// Saves --output and --heatmap, and adds to the outcome's notes whatever their formats could not hold.
+void savePictures(const CommandLine& line, Outcome& outcome);
+
+/// To standard output. Throws an Error when that fails, as on a full disk.
+void printResult(std::string_view text);
+
+/// To standard error, after the program's name.
+void printMessage(std::string_view sentence);
+
+}  // namespace seamscope

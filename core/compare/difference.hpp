@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "core/compare/pixel_error.hpp"
+#include "core/support/progress.hpp"
+
+namespace seamscope {
+
+/// The pixels of one kind of error, and the rectangle that holds them, edges included.
+struct PixelSet {
+  std::uint64_t count = 0;
+  int left = 0;
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
+
+  void merge(const PixelSet& other);
+};
+
+struct Difference {
+  PixelSet rounding;
+  PixelSet wrong;
+  PixelSet nonFinite;
+  PixelSet unwritten;
+  /// Over written, finite pixels. The first in reading order is at (worstX, worstY).
+  double largest = 0;
+  int worstX = 0;
+  int worstY = 0;
+  /// In dB, over written, finite pixels; absent when none of them differs.
+  std::optional<double> psnr;
+
+  /// Every pixel that rounding does not excuse.
+  std::uint64_t defective() const { return wrong.count + nonFinite.count + unwritten.count; }
+};
+
+Difference measure(const Comparison& comparison, Progress& progress);
+
+}  // namespace seamscope

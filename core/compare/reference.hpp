@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/image/image.hpp"
+
+namespace seamscope {
+
+/// The right answer, and how far from it a correct kernel may land.
+struct Reference {
+  Image image;
+  /// The largest difference that counts as rounding.
+  double tolerance = 0;
+  /// Optional. One byte a pixel, not 0 where rounding alone can change the answer by any amount: a near tie
+  /// at a threshold, or a sum that may overflow a float.
+  Image undecided;
+};
+
+}  // namespace seamscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/filters/filter.hpp"
+
+namespace seamscope {
+
+// Each has a file with its description, a plan for each variant, and its CPU reference.
+Filter gradientFilter();
+Filter sobelFilter();
+Filter prewittFilter();
+Filter triangularFilter();
+Filter heatFilter();
+Filter diffusionFilter();
+
+}  // namespace seamscope

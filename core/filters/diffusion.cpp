@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include "core/filters/built_in.hpp"
+#include "core/filters/diffusion_reference.hpp"
+#include "core/filters/plans.hpp"
+#include "core/support/error.hpp"
+
+namespace seamscope {
+namespace {
+
+/// The buffers and the first and last launch, which all variants share.
+class DiffusionPlan {
+ public:
+  DiffusionPlan(const FilterCall& call, BlockSize block) : call_(call), block_(block) {
+    addFloatCopy(plan_, block, original_, static_cast<float>(call.fullScale));
+    addFloatCopy(plan_, block, u_, static_cast<float>(call.fullScale));
+  }
+
+  Plan inTwoPasses() {
+    const BufferId w = plan_.add({"W", floats_});
+    for (int iteration = 0; iteration < call_.integer("iterations"); ++iteration) {
+      add("diffusionCurvature", {u_, w, call_.real("sigma")});
+      add("diffusionUpdate", {u_, w, original_, call_.real("lambda"), call_.real("tau")});
+    }
+    return finish();
+  }
+
+  Plan fused(bool inPlace) {
+    BufferId next = inPlace ? u_ : plan_.add({"next u", floats_});
+    for (int iteration = 0; iteration < call_.integer("iterations"); ++iteration, std::swap(u_, next)) {
+      add("diffusionTiled",
+          {u_, next, original_, call_.real("sigma"), call_.real("lambda"), call_.real("tau")});
+      plan_.launches.back().sharedBytes =
+          tileBytes(block_, 2, PixelType::F32) + tileBytes(block_, 1, PixelType::F32);
+    }
+    return finish();
+  }
+
+ private:
+  void add(std::string kernel, std::vector<Argument> arguments) {
+    plan_.launches.push_back(overPixels(std::move(kernel), floats_, block_, std::move(arguments)));
+  }
+
+  Plan finish() {
+    add(instance("fromFloat", call_.image.type()), {u_, outputBuffer, static_cast<float>(call_.fullScale)});
+    return std::move(plan_);
+  }
+
+  const FilterCall& call_;
+  BlockSize block_;
+  Layout floats_ = call_.image.layout().as(PixelType::F32);
+  Plan plan_ = startPlan(call_, call_.image.type());
+  BufferId original_ = plan_.add({"f", floats_});
+  BufferId u_ = plan_.add({"u", floats_});
+};
+
+Plan plain(const FilterCall& call, BlockSize block) {
+  return DiffusionPlan(call, block).inTwoPasses();
+}
+
+Plan tiled(const FilterCall& call, BlockSize block) {
+  return DiffusionPlan(call, block).fused(false);
+}
+
+Plan inPlace(const FilterCall& call, BlockSize block) {
+  return DiffusionPlan(call, block).fused(true);
+}
+
+void requireStable(const Parameters& parameters) {
+  const double lambda = parameters.at("lambda");
+  const double bound = 2 / (1 + 64 * lambda);
+  if (parameters.at("tau") <= bound) return;
+  throw Error(fmt::format("tau {} is unstable: with lambda {} it must be at most 2/(1 + 64·lambda) = {:.6g}.",
+                          parameters.at("tau"), lambda, bound));
+}
+
+}  // namespace
+
+Filter diffusionFilter() {
+  using Kind = Parameter::Kind;
+  return {.name = "diffusion",
+          .summary = "A fourth-order diffusion that removes noise and keeps edges.",
+          .parameters = {{"lambda", "How strongly to smooth, against staying near the input.", Kind::Real, 3,
+                          0, 1000, 0.5},
+                         {"sigma", "The gradient, as a share of full scale, that counts as an edge.",
+                          Kind::Real, 0.04, 0.0001, 1000, 0.01},
+                         {"tau", "The time step; at most 2/(1 + 64·lambda).", Kind::Real, 0.008, 0, 2, 0.001},
+                         {"iterations", "How many steps to take.", Kind::Integer, 40, 0, 10000, 5}},
+          .variants = {plainVariant(plain),
+                       tiledVariant(tiled),
+                       {"in-place",
+                        "Gives the kernel one buffer for the old and the new image, so a block's halo may "
+                        "already be an iteration ahead.",
+                        inPlace, "tiled"}},
+          .reference = diffusionReference,
+          .requireCompatible = requireStable};
+}
+
+}  // namespace seamscope

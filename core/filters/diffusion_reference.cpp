@@ -1,0 +1,103 @@
+#include "core/filters/diffusion_reference.hpp"
+
+#include <cmath>
+
+#include "core/filters/references.hpp"
+#include "core/image/convert.hpp"
+#include "core/support/parallel.hpp"
+
+// This equation amplifies rounding, so every sum here keeps the order that docs/filters.md states.
+namespace seamscope {
+namespace {
+
+/// Three rows around a sample, with a mirrored pixel at each end.
+struct Window {
+  const float* above;
+  const float* row;
+  const float* below;
+  std::ptrdiff_t step;
+};
+
+/// Calls `work(window, y)` on all cores for each row of `field`; the window's index 0 is the row's first
+/// sample.
+template <typename Work>
+void forEachRow(const Image& field, const Work& work) {
+  const cv::Mat whole = asMat(field);
+  parallelRows(field.width(), field.height(), [&](int top, int bottom) {
+    cv::Mat padded;
+    cv::copyMakeBorder(whole.rowRange(top, bottom), padded, 1, 1, 1, 1, cv::BORDER_REFLECT_101);
+    for (int y = 0; y < bottom - top; ++y) {
+      work(Window{padded.ptr<float>(y, 1), padded.ptr<float>(y + 1, 1), padded.ptr<float>(y + 2, 1),
+                  field.channels()},
+           top + y);
+    }
+  });
+}
+
+float curvature(const Window& u, std::ptrdiff_t i, float sigma) {
+  const std::ptrdiff_t left = i - u.step;
+  const std::ptrdiff_t right = i + u.step;
+  const float ux = (u.row[right] - u.row[left]) / 2;
+  const float uy = (u.below[i] - u.above[i]) / 2;
+  const float uxx = u.row[right] + u.row[left] - 2 * u.row[i];
+  const float uyy = u.below[i] + u.above[i] - 2 * u.row[i];
+  const float uxy = ((u.below[right] - u.below[left]) - (u.above[right] - u.above[left])) / 4;
+  const float g = ux * ux + uy * uy;
+  const float d = std::max(g, 1e-7F);
+  const float c = 1 / (1 + g / (sigma * sigma));
+  const float across = uxx * ux * ux + 2 * ux * uy * uxy + uyy * uy * uy;
+  const float along = uxx * uy * uy - 2 * ux * uy * uxy + uyy * ux * ux;
+  return c * c * across / d + c * along / d;
+}
+
+template <typename Function>
+Image mapSamples(const Image& image, const Function& function) {
+  Image mapped(image.layout());
+  std::transform(image.row<float>(0), image.row<float>(image.height()), mapped.row<float>(0), function);
+  return mapped;
+}
+
+/// What a kernel that sums in another order may be off by. It grows with the cube of the iterations, and
+/// stops at 2% of full scale, which keeps a real fault visible in a long run.
+double tolerance(const FilterCall& call) {
+  const double share = std::clamp(2e-5 * std::pow(call.integer("iterations") / 40.0, 3), 1e-5, 0.02);
+  const double size = share * call.fullScale;
+  return isFloat(call.image.type()) ? size : std::ceil(size);
+}
+
+}  // namespace
+
+Reference diffusionReference(const FilterCall& call, Progress& progress) {
+  const auto scale = static_cast<float>(call.fullScale);
+  const float sigma = call.real("sigma");
+  const float lambda = call.real("lambda");
+  const float tau = call.real("tau");
+  const int iterations = call.integer("iterations");
+  const auto count = static_cast<std::ptrdiff_t>(call.image.layout().rowSamples());
+
+  const Image f =
+      mapSamples(convertTo(call.image, PixelType::F32), [&](float value) { return value / scale; });
+  Image u = mapSamples(f, std::identity{});
+  Image w(u.layout());
+  for (int iteration = 0; iteration < iterations; ++iteration) {
+    forEachRow(u, [&](const Window& window, int y) {
+      auto* out = w.row<float>(y);
+      for (std::ptrdiff_t i = 0; i < count; ++i) out[i] = curvature(window, i, sigma);
+      progress.checkpoint();
+    });
+    forEachRow(w, [&](const Window& window, int y) {
+      auto* value = u.row<float>(y);
+      const auto* original = f.row<float>(y);
+      const auto [above, row, below, step] = window;
+      for (std::ptrdiff_t i = 0; i < count; ++i) {
+        const float laplacian = row[i - step] + row[i + step] + above[i] + below[i] - 4 * row[i];
+        value[i] -= tau * (lambda * laplacian + value[i] - original[i]);
+      }
+    });
+    progress.advance(1.0 / iterations);
+  }
+  return {convertTo(mapSamples(u, [&](float value) { return value * scale; }), call.image.type()),
+          tolerance(call)};
+}
+
+}  // namespace seamscope

@@ -1,0 +1,53 @@
+#include "core/filters/filter.hpp"
+
+#include <fmt/core.h>
+
+#include "core/filters/built_in.hpp"
+#include "core/support/error.hpp"
+#include "core/support/text.hpp"
+
+namespace seamscope {
+namespace {
+
+template <typename Item>
+const Item& named(const std::vector<Item>& items, std::string_view name, std::string_view owner,
+                  std::string_view kind) {
+  std::vector<std::string> names;
+  for (const Item& item : items) {
+    if (item.name == name) return item;
+    names.push_back(item.name);
+  }
+  throw Error(fmt::format("{} has no {} '{}'; {}.", owner, kind, name,
+                          names.empty() ? "it takes none" : "choose " + alternatives(names)));
+}
+
+}  // namespace
+
+const Variant& Filter::variant(std::string_view wanted) const {
+  return named(variants, wanted, name, "variant");
+}
+
+const Parameter& Filter::parameter(std::string_view wanted) const {
+  return named(parameters, wanted, name, "parameter");
+}
+
+Parameters Filter::complete(const Variant& chosen, const Parameters& given) const {
+  for (const auto& [key, value] : given) parameter(key).require(value);
+  Parameters all = given;
+  all.insert(chosen.initial.begin(), chosen.initial.end());
+  for (const Parameter& each : parameters) all.emplace(each.name, each.initial);
+  if (requireCompatible != nullptr) requireCompatible(all);
+  return all;
+}
+
+const std::vector<Filter>& builtInFilters() {
+  static const std::vector<Filter> filters{gradientFilter(),   sobelFilter(), prewittFilter(),
+                                           triangularFilter(), heatFilter(),  diffusionFilter()};
+  return filters;
+}
+
+const Filter& findFilter(std::string_view name) {
+  return named(builtInFilters(), name, "Seamscope", "filter");
+}
+
+}  // namespace seamscope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/compare/reference.hpp"
+#include "core/filters/parameter.hpp"
+#include "core/plan/plan.hpp"
+#include "core/support/progress.hpp"
+
+namespace seamscope {
+
+/// What a filter is applied to. The image is u8, u16 or f32, and every parameter has a valid value.
+struct FilterCall {
+  Image image;
+  double fullScale = 1;
+  Parameters parameters;
+
+  int integer(const std::string& name) const { return static_cast<int>(parameters.at(name)); }
+  float real(const std::string& name) const { return static_cast<float>(parameters.at(name)); }
+};
+
+struct Variant {
+  std::string name;
+  /// One sentence: how it works or, for a faulty one, what is wrong.
+  std::string summary;
+  Plan (*plan)(const FilterCall&, BlockSize) = nullptr;
+  /// The correct variant that a faulty one should have been.
+  std::string fixedTwin;
+  /// Defaults that differ from the filter's.
+  Parameters initial;
+
+  bool faulty() const { return !fixedTwin.empty(); }
+};
+
+struct Filter {
+  std::string name;
+  std::string summary;
+  std::vector<Parameter> parameters;
+  /// The first is the default.
+  std::vector<Variant> variants;
+  Reference (*reference)(const FilterCall&, Progress&) = nullptr;
+  /// Optional. Throws an Error for values that are each in range, but not together.
+  void (*requireCompatible)(const Parameters&) = nullptr;
+
+  // Each throws an Error that lists what there is.
+  const Variant& variant(std::string_view wanted) const;
+  const Parameter& parameter(std::string_view wanted) const;
+
+  /// `given`, checked, with the variant's and the filter's defaults for the rest.
+  Parameters complete(const Variant& chosen, const Parameters& given) const;
+};
+
+const std::vector<Filter>& builtInFilters();
+const Filter& findFilter(std::string_view name);
+
+}  // namespace seamscope

@@ -1,0 +1,105 @@
+#include "core/filters/built_in.hpp"
+#include "core/filters/plans.hpp"
+#include "core/filters/references.hpp"
+#include "core/image/convert.hpp"
+#include "core/support/parallel.hpp"
+
+namespace seamscope {
+namespace {
+
+Layout floats(const FilterCall& call) {
+  return call.image.layout().as(PixelType::F32);
+}
+
+/// The output, starting as the input, and the flux across each cell's east and south face.
+std::pair<Plan, std::vector<Argument>> planWithFlux(const FilterCall& call, BlockSize block, Contents flux) {
+  Plan plan = startPlan(call, PixelType::F32);
+  addFloatCopy(plan, block, outputBuffer);
+  std::vector<Argument> buffers{outputBuffer, plan.add({"east flux", floats(call), flux}),
+                                plan.add({"south flux", floats(call), flux})};
+  return {std::move(plan), std::move(buffers)};
+}
+
+Plan plain(const FilterCall& call, BlockSize block) {
+  auto [plan, buffers] = planWithFlux(call, block, Contents::Poison);
+  Launch flux = overPixels("heatFlux", floats(call), block, buffers);
+  flux.arguments.emplace_back(call.real("rate"));
+  for (int step = 0; step < call.integer("steps"); ++step) {
+    plan.launches.push_back(flux);
+    plan.launches.push_back(overPixels("heatUpdate", floats(call), block, buffers));
+  }
+  return plan;
+}
+
+Plan tiled(const FilterCall& call, BlockSize block) {
+  Plan plan = startPlan(call, PixelType::F32);
+  BufferId current = outputBuffer;
+  BufferId next = plan.add({"spare", floats(call)});
+  if (call.integer("steps") % 2 == 1) std::swap(current, next);  // so that the last step lands in the output
+  addFloatCopy(plan, block, current);
+  for (int step = 0; step < call.integer("steps"); ++step, std::swap(current, next)) {
+    plan.launches.push_back(overPixels("heatTiled", floats(call), block, {current, next, call.real("rate")}));
+    plan.launches.back().sharedBytes = tileBytes(block, 1, PixelType::F32);
+  }
+  return plan;
+}
+
+Plan barrierAcrossBlocks(const FilterCall& call, BlockSize block) {
+  // The flux starts at zero, so that the missing order between blocks is this variant's only fault.
+  auto [plan, arguments] = planWithFlux(call, block, Contents::Zero);
+  arguments.emplace_back(call.real("rate"));
+  arguments.emplace_back(call.integer("steps"));
+  plan.launches.push_back(overPixels("heatBarrierAcrossBlocks", floats(call), block, arguments));
+  return plan;
+}
+
+void conductRow(const Image& from, int y, double rate, float* to) {
+  const auto count = static_cast<std::ptrdiff_t>(from.layout().rowSamples());
+  const int channels = from.channels();
+  const auto* row = from.row<float>(y);
+  for (std::ptrdiff_t sample = 0; sample < count; ++sample) {
+    const double self = row[sample];
+    double inflow = 0;
+    if (sample >= channels) inflow += row[sample - channels] - self;
+    if (sample + channels < count) inflow += row[sample + channels] - self;
+    if (y > 0) inflow += row[sample - count] - self;
+    if (y + 1 < from.height()) inflow += row[sample + count] - self;
+    to[sample] = static_cast<float>(self + rate * inflow);
+  }
+}
+
+Reference reference(const FilterCall& call, Progress& progress) {
+  const int steps = call.integer("steps");
+  const double rate = call.real("rate");
+  Image current = fromMat(asMat(convertTo(call.image, PixelType::F32)).clone());
+  Image next(current.layout());
+  for (int step = 0; step < steps; ++step, std::swap(current, next)) {
+    parallelRows(current.width(), current.height(), [&](int top, int bottom) {
+      for (int y = top; y < bottom; ++y) conductRow(current, y, rate, next.row<float>(y));
+      progress.advance(static_cast<double>(bottom - top) / current.height() / steps);
+    });
+  }
+  // A step averages, so it adds its own rounding to the error and never amplifies the rest.
+  return stencilReference(current, call, steps, 2.0 * steps);
+}
+
+}  // namespace
+
+Filter heatFilter() {
+  return {
+      .name = "heat",
+      .summary = "Heat conduction in explicit steps, with insulated edges.",
+      .parameters = {{"steps", "How many time steps to take.", Parameter::Kind::Integer, 20, 0, 10000, 1},
+                     {"rate",
+                      "The share of a difference that crosses a face in one step; above 0.25 it is unstable.",
+                      Parameter::Kind::Real, 0.2, 0, 0.25, 0.01}},
+      .variants = {plainVariant(plain),
+                   tiledVariant(tiled),
+                   {"barrier-across-blocks",
+                    "Runs the time loop inside one kernel, but __syncthreads() orders only one block, so "
+                    "blocks drift steps apart.",
+                    barrierAcrossBlocks, "plain"}},
+      .reference = reference};
+}
+
+}  // namespace seamscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+
+#include "core/filters/filter.hpp"
+#include "core/image/opencv.hpp"
+
+// What the CPU references share. None of it is used by a kernel.
+namespace seamscope {
+
+/// Calls `work(band, top)` on all cores for bands of the image's rows, which keeps temporaries small.
+/// OpenCV's filters read past a band into its neighbours, and apply their border only at the image's edge.
+void forEachBand(const Image& image, Progress& progress,
+                 const std::function<void(const cv::Mat&, int)>& work);
+
+/// Weighted sums as floats, which hold every sum of u8 or u16 samples here exactly.
+cv::Mat correlate(const cv::Mat& band, const cv::Mat& weights, int border = cv::BORDER_REPLICATE);
+
+/// Stores `combine(a, b)` for each sample of two float bands. Integers are truncated and clamped.
+template <typename Combine>
+void storeBand(Image& output, int top, const cv::Mat& first, const cv::Mat& second, const Combine& combine) {
+  visitType(output.type(), [&]<typename Sample>(Sample) {
+    using Limits = std::numeric_limits<Sample>;
+    const std::size_t count = output.layout().rowSamples();
+    for (int y = 0; y < first.rows; ++y) {
+      std::transform(first.ptr<float>(y), first.ptr<float>(y) + count, second.ptr<float>(y),
+                     output.row<Sample>(top + y), [&](double a, double b) {
+                       const double value = combine(a, b);
+                       if constexpr (!Limits::is_integer) return static_cast<Sample>(value);
+                       return static_cast<Sample>(std::clamp<double>(value, Limits::min(), Limits::max()));
+                     });
+    }
+  });
+}
+
+/// The most that `roundings` float operations on values up to `magnitude` can be off by.
+double roundingError(double magnitude, double roundings);
+
+/// The reference of a filter whose pixels depend on inputs up to `reach` away. Integers must match exactly.
+/// Floats may be off by 1e-5 of their range, or by the rounding of the inputs where that is more: the
+/// gradient of a bright, flat image is small, but its errors are not.
+Reference stencilReference(Image output, const FilterCall& call, int reach, double roundings);
+
+}  // namespace seamscope

@@ -1,0 +1,77 @@
+#include "core/filters/built_in.hpp"
+#include "core/filters/plans.hpp"
+#include "core/filters/references.hpp"
+
+namespace seamscope {
+namespace {
+
+constexpr int radius = 2;
+
+Plan plain(const FilterCall& call, BlockSize block) {
+  return onePass("triangularPlain", call, block, call.image.type());
+}
+
+Plan tiled(const FilterCall& call, BlockSize block) {
+  return withTile(onePass("triangularTiled", call, block, call.image.type()), block, radius);
+}
+
+Plan blockTooLarge(const FilterCall& call, BlockSize block) {
+  Plan plan = plain(call, block);
+  Extent& shape = plan.launches.back().block;
+  const std::uint64_t threads = shape.count();
+  shape = {threads, threads};
+  return plan;
+}
+
+Plan missingBarrier(const FilterCall& call, BlockSize block) {
+  return withTile(onePass("triangularMissingBarrier", call, block, call.image.type()), block, radius);
+}
+
+Plan noHalo(const FilterCall& call, BlockSize block) {
+  return withTile(onePass("triangularNoHalo", call, block, call.image.type()), block, 0);
+}
+
+/// For each sample of a band, the weight of the taps that fall inside the image.
+cv::Mat weightInside(const Layout& layout, int top, int rows, const cv::Mat& weights) {
+  const int above = std::min(top, radius);
+  const int below = std::min(layout.height - top - rows, radius);
+  const cv::Mat ones(above + rows + below, layout.width, CV_8UC(layout.channels), cv::Scalar::all(1));
+  return correlate(ones.rowRange(above, above + rows), weights, cv::BORDER_CONSTANT);
+}
+
+Reference reference(const FilterCall& call, Progress& progress) {
+  cv::Mat weights(5, 5, CV_32F, 1.0);
+  weights(cv::Rect(1, 1, 3, 3)) = 2;
+  weights.at<float>(2, 2) = 3;
+  Image output(call.image.layout());
+  forEachBand(call.image, progress, [&](const cv::Mat& band, int top) {
+    storeBand(output, top, correlate(band, weights, cv::BORDER_CONSTANT),
+              weightInside(output.layout(), top, band.rows, weights), std::divides{});
+  });
+  return stencilReference(output, call, radius, 28);
+}
+
+}  // namespace
+
+Filter triangularFilter() {
+  return {
+      .name = "triangular",
+      .summary = "A 5×5 blur whose weights rise in rings from 1 to 3.",
+      .variants = {plainVariant(plain),
+                   tiledVariant(tiled),
+                   {"block-too-large",
+                    "Launches with dim3(threads, threads), so 16×16 becomes 256×256 and the device refuses "
+                    "it.",
+                    blockTooLarge, "plain"},
+                   {"missing-barrier",
+                    "Has no __syncthreads() after loading the tile, so a fast warp reads cells that a slow "
+                    "one has yet to fill.",
+                    missingBarrier, "tiled"},
+                   {"no-halo",
+                    "Stages only the block's own pixels, so every block edge is treated as the edge of the "
+                    "image.",
+                    noHalo, "tiled"}},
+      .reference = reference};
+}
+
+}  // namespace seamscope

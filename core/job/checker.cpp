@@ -1,0 +1,70 @@
+#include "core/job/checker.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+
+namespace seamscope {
+namespace {
+
+std::uint64_t newSeed() {
+  return std::random_device()() % 1000000;  // short enough to read off a screen and type
+}
+
+std::string hiddenFaultNote(const Job& job) {
+  return fmt::format("This variant is faulty, but left no mark here. Try another block size or image{}.",
+                     *job.shake ? "" : ", or shaking");
+}
+
+}  // namespace
+
+Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserver& observer) {
+  const Filter& filter = findFilter(job.filter);
+  const Variant& variant = filter.variant(job.variant);
+  job.parameters = filter.complete(variant, job.parameters);
+  job.shake = job.shake.value_or(variant.faulty());
+  job.seed = job.seed.value_or(newSeed());
+
+  progress.begin(Stage::Preparing);
+  if (!input_.source.isSameAs(job.image) || input_.conversion != job.conversion) {
+    input_ = prepare(job.image, job.conversion);
+  }
+  observer.inputReady(input_.image);
+  const FilterCall call{input_.image, input_.fullScale, job.parameters};
+  references_.focusOn(filter, call);
+
+  if (!runner_ || &runner_->device() != &device) runner_.emplace(device);
+  const Plan plan = variant.plan(call, job.block);
+  const Schedule schedule{.shake = *job.shake, .watch = variant.faulty(), .seed = *job.seed};
+  const DeviceResult result = runner_->run(plan, call.image, schedule, progress);
+  observer.resultReady(device, result);
+
+  progress.begin(Stage::Reference);
+  Reference reference = references_.get(filter, call, progress);
+  job.tolerance = reference.tolerance = job.tolerance.value_or(reference.tolerance);
+  observer.referenceReady(reference);
+
+  progress.begin(Stage::Comparing);
+  Evidence evidence{
+      .comparison = {download(device, result.output),
+                     result.unwritten ? download(device, *result.unwritten) : Image(), reference},
+      .strayWrites = result.strayWrites,
+      .launchFailure = result.launchFailure};
+  evidence.difference = measure(evidence.comparison, progress);
+
+  Outcome outcome{job,         device.info(),      call.image,
+                  evidence,    diagnose(evidence), runner_->time(plan, call.image, result, progress),
+                  input_.notes};
+  if (variant.faulty() && outcome.diagnosis.verdict != Verdict::Defect) {
+    outcome.notes.push_back(hiddenFaultNote(job));
+  }
+  return outcome;
+}
+
+Outcome Checker::check(Job job, Device& device) {
+  Progress progress;
+  CheckObserver nobody;
+  return check(std::move(job), device, progress, nobody);
+}
+
+}  // namespace seamscope

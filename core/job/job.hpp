@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "core/filters/parameter.hpp"
+#include "core/image/image.hpp"
+#include "core/plan/plan.hpp"
+
+namespace seamscope {
+
+/// What to do to an image before it is filtered. Values are kept, not rescaled.
+struct Conversion {
+  bool gray = false;
+  std::optional<PixelType> type;
+  bool operator==(const Conversion&) const = default;
+};
+
+/// Everything that decides one check, as a plain value.
+struct Job {
+  Image image;
+  Conversion conversion;
+  std::string filter;
+  std::string variant;
+  /// Those left out take their defaults.
+  Parameters parameters;
+  BlockSize block;
+  /// "auto", "cuda", "cuda:N" or "emulator".
+  std::string device = "auto";
+  /// Unset: the filter's own.
+  std::optional<double> tolerance;
+  /// Unset: faulty variants are shaken.
+  std::optional<bool> shake;
+  /// Unset: a new one for each run.
+  std::optional<std::uint64_t> seed;
+};
+
+}  // namespace seamscope

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/diagnosis/diagnosis.hpp"
+#include "core/job/job.hpp"
+
+namespace seamscope {
+
+/// A finished check. It refers to nothing on a device, so it can cross threads.
+struct Outcome {
+  /// With parameters, shake, seed and tolerance as they were really used.
+  Job job;
+  DeviceInfo device;
+  /// As the kernels saw it.
+  Image input;
+  Evidence evidence;
+  Diagnosis diagnosis;
+  /// Of all the plan's launches, undisturbed. Absent when nothing ran.
+  std::optional<double> milliseconds;
+  std::vector<std::string> notes;
+};
+
+}  // namespace seamscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/job/job.hpp"
+
+namespace seamscope {
+
+/// An image as the kernels see it.
+struct PreparedInput {
+  Image source;
+  Conversion conversion;
+  /// u8, u16 or f32.
+  Image image;
+  double fullScale = 1;
+  /// What was converted without being asked, and whether values changed.
+  std::vector<std::string> notes;
+};
+
+PreparedInput prepare(const Image& source, const Conversion& conversion);
+
+}  // namespace seamscope

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "core/image/image.hpp"
+#include "core/plan/device_image.hpp"
+#include "core/plan/plan.hpp"
+#include "core/support/error.hpp"
+#include "core/support/progress.hpp"
+
+namespace seamscope {
+
+/// The defaults are those of every CUDA GPU since compute capability 3.0.
+struct LaunchLimits {
+  std::uint64_t threads = 1024;
+  Extent block{1024, 1024, 64};
+  Extent grid{2147483647, 65535, 65535};
+  std::size_t sharedBytes = 49152;
+};
+
+struct DeviceInfo {
+  /// As `--device` takes it: "cuda:0" or "emulator".
+  std::string id;
+  std::string name;
+  bool emulated = false;
+  LaunchLimits limits;
+};
+
+struct KernelInfo {
+  /// The parameters' types, as in "image<u8>, image<f32>, int".
+  std::string signature;
+  /// Below the device's limit when the kernel needs many registers.
+  std::uint64_t mostThreads = 0;
+  std::size_t staticSharedBytes = 0;
+};
+
+/// How a device orders a launch's threads.
+struct Schedule {
+  /// Disturb the order of blocks.
+  bool shake = false;
+  /// Emulator only: watch memory accesses, and interleave threads as a GPU does, so that races look the same.
+  bool watch = false;
+  std::uint64_t seed = 0;
+};
+
+/// A launch whose buffers have become addresses.
+struct BoundLaunch {
+  const Launch* launch = nullptr;
+  std::vector<std::variant<DeviceImage, int, float>> values;
+
+  /// One pointer for each value, as cudaLaunchKernel takes them.
+  std::vector<const void*> pointers() const {
+    std::vector<const void*> all;
+    all.reserve(values.size());
+    for (const auto& value : values)
+      all.push_back(std::visit([](auto& v) -> const void* { return &v; }, value));
+    return all;
+  }
+};
+
+/// The kernel did not run. That is a finding about the launch, where other errors are the tool's.
+class LaunchError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The message says why, in a clause.
+class InteropUnavailable : public Error {
+ public:
+  using Error::Error;
+};
+
+/// An OpenGL texture that a device can fill. Its GL context must be current for every call, destruction too.
+class TextureLink {
+ public:
+  virtual ~TextureLink() = default;
+  /// The texture has the image's size and type, and one channel for grey or four for colour.
+  virtual void copyFrom(const DeviceImage& image) = 0;
+};
+
+using DeviceMemory = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
+
+/// Memory and launches. A device serves one thread, and outlives the memory and links that it hands out.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual const DeviceInfo& info() const = 0;
+  /// Throws LaunchError when there is no such kernel.
+  virtual KernelInfo kernelInfo(const std::string& name) const = 0;
+
+  /// Aligned to 256 bytes.
+  virtual DeviceMemory allocate(std::size_t bytes) = 0;
+  virtual void fill(std::byte* begin, std::size_t bytes, std::byte value) = 0;
+  /// Between host and device, either way; returns when done.
+  virtual void copyRows(std::byte* to, std::size_t toPitch, const std::byte* from, std::size_t fromPitch,
+                        std::size_t rowBytes, std::size_t rows) = 0;
+
+  /// Runs validated launches in order, waits for them, and returns the milliseconds that they took.
+  virtual double run(std::span<const BoundLaunch> launches, const Schedule& schedule, Progress& progress) = 0;
+
+  /// Throws InteropUnavailable.
+  virtual std::unique_ptr<TextureLink> linkTexture(unsigned texture) = 0;
+};
+
+inline Image download(Device& device, const DeviceImage& image) {
+  Image copy(image.layout);
+  const std::size_t rowBytes = image.layout.rowBytes();
+  device.copyRows(copy.data(), rowBytes, image.data, image.pitch, rowBytes, image.layout.height);
+  return copy;
+}
+
+}  // namespace seamscope

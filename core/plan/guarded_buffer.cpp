@@ -1,0 +1,81 @@
+#include "core/plan/guarded_buffer.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+namespace seamscope {
+namespace {
+
+constexpr std::size_t rowAlignment = 128;
+constexpr std::size_t guardRows = 2;
+
+std::size_t pitchFor(const Layout& layout) {
+  return (layout.rowBytes() + rowAlignment - 1) / rowAlignment * rowAlignment;
+}
+
+/// Noise, not a constant: a kernel that reads a flat guard below an image of the same shade would pass.
+std::vector<std::byte> guardPattern(std::size_t bytes) {
+  std::vector<std::byte> pattern(bytes);
+  std::minstd_rand random;
+  std::ranges::generate(pattern, [&] { return static_cast<std::byte>(random() >> 16); });
+  return pattern;
+}
+
+}  // namespace
+
+GuardedBuffer::GuardedBuffer(Device& device, Layout layout)
+    : device_(&device),
+      view_{nullptr, pitchFor(layout), layout},
+      // The extra width keeps a corner tap, two rows and some pixels outside, within the band.
+      guard_(guardPattern(guardRows * view_.pitch + 2 * rowAlignment)),
+      memory_(device.allocate(2 * guard_.size() + view_.pitch * layout.height)) {
+  view_.data = memory_.get() + guard_.size();
+  writeGuards();
+}
+
+void GuardedBuffer::fill(std::byte value) {
+  uploaded_ = {};
+  padding_ = value;
+  device_->fill(view_.data, view_.pitch * view_.layout.height, value);
+}
+
+void GuardedBuffer::upload(const Image& image) {
+  if (uploaded_.isSameAs(image)) return;
+  fill(std::byte{0xCD});
+  const std::size_t rowBytes = view_.layout.rowBytes();
+  device_->copyRows(view_.data, view_.pitch, image.data(), rowBytes, rowBytes, view_.layout.height);
+  uploaded_ = image;
+}
+
+StrayWrites GuardedBuffer::inspect() {
+  const auto read = [&](const std::byte* from, std::size_t pitch, std::size_t rowBytes, std::size_t rows) {
+    std::vector<std::byte> bytes(rowBytes * rows);
+    if (!bytes.empty()) device_->copyRows(bytes.data(), rowBytes, from, pitch, rowBytes, rows);
+    return bytes;
+  };
+  const auto changesIn = [&](const std::byte* band) {
+    const std::vector<std::byte> now = read(band, guard_.size(), guard_.size(), 1);
+    return std::transform_reduce(now.begin(), now.end(), guard_.begin(), std::uint64_t{0}, std::plus{},
+                                 std::not_equal_to{});
+  };
+  const std::size_t rowBytes = view_.layout.rowBytes();
+  const auto padding = read(view_.data + rowBytes, view_.pitch, view_.pitch - rowBytes, view_.layout.height);
+
+  StrayWrites writes{.before = changesIn(memory_.get()),
+                     .inPadding = padding.size() - std::ranges::count(padding, padding_),
+                     .after = changesIn(guardAfter())};
+  if (writes.any()) {
+    writeGuards();
+    uploaded_ = {};
+  }
+  return writes;
+}
+
+void GuardedBuffer::writeGuards() {
+  for (std::byte* band : {memory_.get(), guardAfter()}) {
+    device_->copyRows(band, guard_.size(), guard_.data(), guard_.size(), guard_.size(), 1);
+  }
+}
+
+}  // namespace seamscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/plan/device.hpp"
+
+namespace seamscope {
+
+/// Bytes that changed outside a buffer's pixels.
+struct StrayWrites {
+  std::string buffer;
+  std::uint64_t before = 0;
+  std::uint64_t inPadding = 0;
+  std::uint64_t after = 0;
+  bool any() const { return before + inPadding + after > 0; }
+};
+
+/// Pitched rows on a device, between two guard bands that absorb and record accesses just outside them.
+class GuardedBuffer {
+ public:
+  GuardedBuffer(Device& device, Layout layout);
+
+  const DeviceImage& view() const { return view_; }
+
+  /// Sets every byte of the rows, padding included.
+  void fill(std::byte value);
+  /// Does nothing when the buffer already holds this image.
+  void upload(const Image& image);
+
+  /// Counts the damage to guards and padding since they were set, and repairs the guards.
+  StrayWrites inspect();
+
+ private:
+  std::byte* guardAfter() const { return view_.data + view_.pitch * view_.layout.height; }
+  void writeGuards();
+
+  Device* device_;
+  DeviceImage view_;
+  std::vector<std::byte> guard_;
+  DeviceMemory memory_;
+  std::byte padding_{};
+  Image uploaded_;
+};
+
+}  // namespace seamscope

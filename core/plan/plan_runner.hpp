@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+
+#include "core/plan/guarded_buffer.hpp"
+
+namespace seamscope {
+
+/// What a plan left on its device. The views are good until the runner's next call.
+struct DeviceResult {
+  DeviceImage output;
+  /// One byte a pixel, not 0 where a sample was never written. Absent when all were.
+  std::optional<DeviceImage> unwritten;
+  std::vector<StrayWrites> strayWrites;
+  /// Why the launches did not run.
+  std::optional<std::string> launchFailure;
+  /// Absent when nothing ran, or when it ran shaken or watched.
+  std::optional<double> milliseconds;
+};
+
+/// Runs plans on one device so that nothing can pass unseen: validated, on poisoned outputs, between guards.
+/// It keeps its buffers, and the input in them, from one plan to the next.
+class PlanRunner {
+ public:
+  explicit PlanRunner(Device& device) : device_(device) {}
+
+  Device& device() const { return device_; }
+
+  DeviceResult run(const Plan& plan, const Image& input, const Schedule& schedule, Progress& progress);
+
+  /// Milliseconds for the launches of the plan just run, never shaken or watched. Overwrites the result.
+  std::optional<double> time(const Plan& plan, const Image& input, const DeviceResult& result,
+                             Progress& progress);
+
+ private:
+  void allocate(const Plan& plan);
+  void reset(const Plan& plan, const Image& input, std::byte poison);
+  double launch(const Plan& plan, const Schedule& schedule, Progress& progress);
+  bool poisonSurvives(const DeviceImage& output, std::byte poison, Progress& progress);
+  std::vector<StrayWrites> inspect(const Plan& plan);
+
+  Device& device_;
+  std::vector<GuardedBuffer> buffers_;
+  /// For each pixel, a bit for each sample that has kept its poison in every run so far.
+  std::optional<GuardedBuffer> survivors_;
+  std::optional<GuardedBuffer> anySurvivor_;
+};
+
+}  // namespace seamscope

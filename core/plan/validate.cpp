@@ -1,0 +1,76 @@
+#include "core/plan/validate.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "core/plan/launches.hpp"
+#include "core/support/text.hpp"
+
+namespace seamscope {
+namespace {
+
+std::string shape(const Extent& extent) {
+  return extent.z == 1 ? fmt::format("{}×{}", extent.x, extent.y)
+                       : fmt::format("{}×{}×{}", extent.x, extent.y, extent.z);
+}
+
+void requireWithin(const Extent& extent, const Extent& limit, std::string_view what, std::string_view unit) {
+  if (extent.x == 0 || extent.y == 0 || extent.z == 0) {
+    throw LaunchError(fmt::format("A {} of {} has no {}.", what, shape(extent), unit));
+  }
+  if (extent.x > limit.x || extent.y > limit.y || extent.z > limit.z) {
+    throw LaunchError(fmt::format("A {} of {} {} is too large; this device allows {}.", what, shape(extent),
+                                  unit, shape(limit)));
+  }
+}
+
+void requireThreads(const Extent& block, std::uint64_t limit, std::string_view limiter) {
+  // In floating point, since the product of an absurd block can pass 2^64.
+  const double threads =
+      static_cast<double>(block.x) * static_cast<double>(block.y) * static_cast<double>(block.z);
+  if (threads <= static_cast<double>(limit)) return;
+  const std::string count = threads < 1e19 ? grouped(block.count()) : brief(threads);
+  throw LaunchError(
+      fmt::format("{} is {} threads; {} allows {}.", shape(block), count, limiter, grouped(limit)));
+}
+
+std::string signatureOf(const Launch& launch, const Plan& plan) {
+  std::vector<std::string> types;
+  for (const Argument& argument : launch.arguments) {
+    if (const auto* buffer = std::get_if<BufferId>(&argument)) {
+      types.push_back(instance("image", plan.buffers.at(buffer->index).layout.type));
+    } else {
+      types.emplace_back(std::holds_alternative<int>(argument) ? "int" : "float");
+    }
+  }
+  return fmt::to_string(fmt::join(types, ", "));
+}
+
+void validate(const Launch& launch, const Plan& plan, const KernelInfo& kernel, const LaunchLimits& limits) {
+  requireThreads(launch.block, limits.threads, "this device");
+  requireThreads(launch.block, kernel.mostThreads, "this kernel's use of registers");
+  requireWithin(launch.block, limits.block, "block", "threads");
+  requireWithin(launch.grid, limits.grid, "grid", "blocks");
+  if (const std::size_t bytes = launch.sharedBytes + kernel.staticSharedBytes; bytes > limits.sharedBytes) {
+    throw LaunchError(fmt::format("A block needs {} bytes of shared memory; this device allows {}.",
+                                  grouped(bytes), grouped(limits.sharedBytes)));
+  }
+  if (const std::string given = signatureOf(launch, plan); given != kernel.signature) {
+    throw LaunchError(
+        fmt::format("{} takes ({}), but is given ({}).", launch.kernel, kernel.signature, given));
+  }
+}
+
+}  // namespace
+
+void validate(const Plan& plan, const Device& device) {
+  std::map<std::string_view, KernelInfo> kernels;
+  for (const Launch& launch : plan.launches) {
+    const auto [kernel, isNew] = kernels.try_emplace(launch.kernel);
+    if (isNew) kernel->second = device.kernelInfo(launch.kernel);
+    validate(launch, plan, kernel->second, device.info().limits);
+  }
+}
+
+}  // namespace seamscope

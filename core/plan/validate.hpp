@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/plan/device.hpp"
+
+namespace seamscope {
+
+/// Holds every launch against the device's limits and its kernel's. Throws LaunchError, with the numbers.
+void validate(const Plan& plan, const Device& device);
+
+}  // namespace seamscope

@@ -1,0 +1,114 @@
+#include "core/report/json_report.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/filters/filter.hpp"
+#include "core/job/job_text.hpp"
+
+namespace seamscope {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json orNull(const std::optional<double>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json toJson(const Layout& layout) {
+  return {{"width", layout.width},
+          {"height", layout.height},
+          {"channels", layout.channels},
+          {"type", nameOf(layout.type)}};
+}
+
+Json toJson(const Parameter& parameter, double value) {
+  if (parameter.kind == Parameter::Kind::Choice) return parameter.format(value);
+  return parameter.kind == Parameter::Kind::Integer ? Json(static_cast<int>(value)) : Json(value);
+}
+
+Json toJson(const Filter& filter, const Parameters& values) {
+  Json object = Json::object();
+  for (const auto& [name, value] : values) object[name] = toJson(filter.parameter(name), value);
+  return object;
+}
+
+Json toJson(const Difference& difference, double tolerance) {
+  return {{"pixels", difference.defective()},        {"max", difference.largest},
+          {"psnr", orNull(difference.psnr)},         {"tolerance", tolerance},
+          {"rounding", difference.rounding.count},   {"unwritten", difference.unwritten.count},
+          {"non_finite", difference.nonFinite.count}};
+}
+
+Json toJson(const Finding& finding) {
+  return {{"cause", finding.cause},     {"evidence", finding.proven ? "proven" : "pattern"},
+          {"message", finding.message}, {"fix", finding.fix},
+          {"lines", Json::array()},     {"period", {{"x", nullptr}, {"y", nullptr}}}};
+}
+
+Json toJson(const Parameter& parameter) {
+  const bool isChoice = parameter.kind == Parameter::Kind::Choice;
+  const char* type = isChoice ? "choice" : parameter.kind == Parameter::Kind::Integer ? "integer" : "real";
+  Json object{{"name", parameter.name},
+              {"summary", parameter.summary},
+              {"type", type},
+              {"default", toJson(parameter, parameter.initial)}};
+  if (isChoice) {
+    object["choices"] = parameter.choices;
+  } else {
+    object["min"] = toJson(parameter, parameter.lowest);
+    object["max"] = toJson(parameter, parameter.highest);
+  }
+  return object;
+}
+
+Json toJson(const Filter& filter) {
+  Json variants = Json::array();
+  for (const Variant& variant : filter.variants) {
+    variants.push_back({{"name", variant.name},
+                        {"faulty", variant.faulty()},
+                        {"summary", variant.summary},
+                        {"fixed_twin", variant.faulty() ? Json(variant.fixedTwin) : Json()},
+                        {"defaults", toJson(filter, variant.initial)}});
+  }
+  Json parameters = Json::array();
+  for (const Parameter& parameter : filter.parameters) parameters.push_back(toJson(parameter));
+  return {
+      {"name", filter.name}, {"summary", filter.summary}, {"variants", variants}, {"parameters", parameters}};
+}
+
+std::string text(const Json& document) {
+  return document.dump(2, ' ', false, Json::error_handler_t::replace) +
+         '\n';  // a file's name may not be UTF-8
+}
+
+}  // namespace
+
+std::string jsonReport(const Outcome& outcome) {
+  const Job& job = outcome.job;
+  Json findings = Json::array();
+  for (const Finding& finding : outcome.diagnosis.findings) findings.push_back(toJson(finding));
+  return text({{"schema", jsonSchema},
+               {"verdict", nameOf(outcome.diagnosis.verdict)},
+               {"device", outcome.device.id},
+               {"device_name", outcome.device.name},
+               {"filter", job.filter},
+               {"variant", job.variant},
+               {"parameters", toJson(findFilter(job.filter), job.parameters)},
+               {"block", blockText(job.block)},
+               {"shake", *job.shake},
+               {"seed", *job.seed},
+               {"milliseconds", orNull(outcome.milliseconds)},
+               {"image", toJson(outcome.input.layout())},
+               {"output", toJson(outcome.evidence.comparison.output.layout())},
+               {"difference", toJson(outcome.evidence.difference, *job.tolerance)},
+               {"findings", findings},
+               {"notes", outcome.notes}});
+}
+
+std::string jsonFilterList() {
+  Json filters = Json::array();
+  for (const Filter& filter : builtInFilters()) filters.push_back(toJson(filter));
+  return text({{"schema", jsonSchema}, {"filters", filters}});
+}
+
+}  // namespace seamscope

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/job/outcome.hpp"
+
+// The documents of `--json`, as docs/command-line.md describes them.
+namespace seamscope {
+
+inline constexpr int jsonSchema = 1;
+
+std::string jsonReport(const Outcome& outcome);
+std::string jsonFilterList();
+
+}  // namespace seamscope

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <atomic>
+#include <stdexcept>
+
+namespace seamscope {
+
+class Cancelled : public std::runtime_error {
+ public:
+  Cancelled() : std::runtime_error("Cancelled.") {}
+};
+
+enum class Stage { Preparing, Running, RunningAgain, Reference, Comparing, Timing };
+
+/// Shared between the threads that work and the one that waits: the first report, the other polls or cancels.
+class Progress {
+ public:
+  void cancel() { cancelled_ = true; }
+  bool cancelled() const { return cancelled_; }
+  Stage stage() const { return stage_; }
+  /// Of the current stage, from 0 to 1.
+  double fraction() const { return fraction_; }
+
+  // Each of these throws Cancelled once cancel() has been called.
+  void checkpoint() const {
+    if (cancelled_) throw Cancelled();
+  }
+  void begin(Stage stage) {
+    stage_ = stage;
+    set(0);
+  }
+  void set(double fraction) {
+    fraction_ = fraction;
+    checkpoint();
+  }
+  void advance(double share) {
+    fraction_ += share;
+    checkpoint();
+  }
+
+ private:
+  std::atomic<bool> cancelled_ = false;
+  std::atomic<Stage> stage_ = Stage::Preparing;
+  std::atomic<double> fraction_ = 0;
+};
+
+constexpr const char* describe(Stage stage) {
+  switch (stage) {
+    case Stage::Preparing:
+      return "Preparing the image";
+    case Stage::Running:
+      return "Running the kernel";
+    case Stage::RunningAgain:
+      return "Looking for unwritten pixels";
+    case Stage::Reference:
+      return "Computing the CPU reference";
+    case Stage::Comparing:
+      return "Comparing";
+    case Stage::Timing:
+      return "Timing the kernel";
+  }
+  return "";
+}
+
+}  // namespace seamscope
