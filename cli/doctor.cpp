@@ -1,0 +1,126 @@
+#include "cli/doctor.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/programs.hpp"
+#include "core/job/checker.hpp"
+#include "core/report/json_report.hpp"
+#include "core/sample/sample_scene.hpp"
+#include "gpu/cuda/cuda_device.hpp"
+#include "gpu/devices.hpp"
+
+namespace seamscope {
+namespace {
+
+Diagnostic tryDevice(std::string name, const std::string& id, const std::string& description,
+                     const Image& image) {
+  try {
+    Devices devices;
+    const Outcome outcome =
+        Checker().check({.image = image, .filter = "sobel", .variant = "tiled"}, devices.open(id));
+    if (outcome.diagnosis.verdict == Verdict::Match)
+      return {name, true, description + "; a test filter matches the CPU"};
+    return {name, false, description + "; a test filter gave a wrong result", "Please report this as a bug."};
+  } catch (const Error& error) {
+    return {std::move(name), false, fmt::format("{}; {}", description, error.what()),
+            "If the build has no code for this GPU, configure it with -DCMAKE_CUDA_ARCHITECTURES=native."};
+  }
+}
+
+void examineDevices(std::vector<Diagnostic>& all) {
+  const CudaStatus cuda = cudaStatus();
+  const Image image = sampleScene();
+  if (cuda.driverVersion.empty()) {
+    all.push_back({"driver", false, cuda.problem, cuda.remedy});
+  } else {
+    all.push_back(
+        {"driver", true,
+         fmt::format("supports CUDA {}; this build uses {}", cuda.driverVersion, cuda.toolkitVersion)});
+  }
+  if (cuda.gpus.empty()) {
+    const bool driverSaidWhy = cuda.driverVersion.empty();
+    all.push_back({"GPU", false, driverSaidWhy ? "none can be used" : cuda.problem,
+                   driverSaidWhy ? "The same kernels run on the emulator." : cuda.remedy});
+  }
+  for (std::size_t ordinal = 0; ordinal < cuda.gpus.size(); ++ordinal) {
+    const Gpu& gpu = cuda.gpus[ordinal];
+    const std::string id = fmt::format("cuda:{}", ordinal);
+    all.push_back(tryDevice(
+        "GPU", id,
+        fmt::format("{} is {}, sm_{}, {} MiB", id, gpu.name, gpu.architecture, gpu.memoryBytes >> 20),
+        image));
+  }
+  all.push_back(tryDevice("emulator", "emulator", "runs on the CPU", image));
+}
+
+/// Only the viewer links Qt, so it does the trying; see gui/display/probe.hpp.
+void examineDisplay(std::vector<Diagnostic>& all) {
+  const auto report = nlohmann::json::parse(outputOf({viewerPath(), "--probe"}).value_or(""), nullptr, false);
+  if (!report.is_object()) {
+    const bool built = exists(viewerPath());
+    all.push_back({"OpenGL", false, built ? "the viewer cannot open a display" : "the viewer is not built",
+                   built ? "Use a desktop session, or xvfb-run. 'seamscope check' needs neither."
+                         : "Configure with -DSEAMSCOPE_VIEWER=ON."});
+    all.push_back({"interop", false, "needs OpenGL"});
+    return;
+  }
+  all.push_back({"OpenGL", report.at("opengl"), report.at("opengl_detail"),
+                 "Install your GPU's OpenGL driver, or Mesa's software one (libgl1-mesa-dri)."});
+  all.push_back(
+      {"interop", report.at("interop"), report.at("interop_detail"),
+       report.at("emulated")
+           ? "Results are shown by read-back, which looks the same."
+           : "Results are shown by read-back, which is slower. On a hybrid laptop, set "
+             "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia. WSL2 and most remote desktops "
+             "have no interop."});
+}
+
+Diagnostic findCompiler(std::string name, const std::vector<std::string>& places,
+                        std::string_view versionMark, std::string advice) {
+  for (const std::string& place : places) {
+    const std::optional<std::string> banner = outputOf({place, "--version"});
+    if (!banner) continue;
+    const std::string version = banner->substr(std::min(banner->find(versionMark), banner->size()));
+    return {std::move(name), true, version.substr(0, version.find('\n'))};
+  }
+  return {std::move(name), false, "not found", std::move(advice)};
+}
+
+}  // namespace
+
+std::vector<Diagnostic> examineMachine() {
+  std::vector<Diagnostic> all;
+  examineDevices(all);
+  examineDisplay(all);
+  all.push_back(findCompiler("nvcc", {"nvcc", "/usr/local/cuda/bin/nvcc", "/opt/cuda/bin/nvcc"}, "release",
+                             "Install the CUDA Toolkit 12 or 13 to build Seamscope for a GPU."));
+  all.push_back(findCompiler("C++", {"c++", "g++", "clang++"}, "", "Install g++ to build Seamscope."));
+  for (Diagnostic& diagnostic : all) {
+    if (diagnostic.works) diagnostic.advice.clear();
+  }
+  return all;
+}
+
+std::string textDiagnostics(const std::vector<Diagnostic>& diagnostics) {
+  std::string text;
+  for (const auto& [name, works, detail, advice] : diagnostics) {
+    text += fmt::format("{:<4}{:<10}{}\n", works ? "ok" : "no", name, detail);
+    if (!advice.empty()) text += fmt::format("{:<14}{}\n", "", advice);
+  }
+  return text;
+}
+
+std::string jsonDiagnostics(const std::vector<Diagnostic>& diagnostics) {
+  using Json = nlohmann::ordered_json;
+  Json checks = Json::array();
+  for (const auto& [name, works, detail, advice] : diagnostics) {
+    checks.push_back({{"name", name}, {"ok", works}, {"detail", detail}, {"advice", advice}});
+  }
+  return Json{{"schema", jsonSchema}, {"checks", checks}}.dump(2, ' ', false,
+                                                               Json::error_handler_t::replace) +
+         '\n';
+}
+
+}  // namespace seamscope

@@ -1,0 +1,23 @@
+if(NOT SEAMSCOPE_HAS_CUDA)
+  target_sources(seamscope_gpu PRIVATE no_cuda.cpp)
+  return()
+endif()
+
+seamscope_add_kernel_build(cuda_kernels)
+seamscope_add_kernel_build(shaken_kernels)
+target_compile_definitions(shaken_kernels PRIVATE SHAKE_KERNELS)
+
+# With more registers a thread, a block of 1,024 threads would not launch.
+foreach(build cuda_kernels shaken_kernels)
+  target_compile_options(${build} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--maxrregcount=64;-lineinfo>")
+endforeach()
+set_source_files_properties(../kernels/diffusion.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+
+target_sources(seamscope_gpu PRIVATE
+  cuda_device.cpp
+  cuda_status.cpp
+  runtime.cpp
+  texture_link.cpp
+  widen_rgb.cu)
+# The static runtime opens the driver when first used, so the programs start where there is none.
+target_link_libraries(seamscope_gpu PRIVATE CUDA::cudart_static)

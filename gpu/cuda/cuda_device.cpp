@@ -1,0 +1,130 @@
+#include "gpu/cuda/cuda_device.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+
+#include "gpu/cuda/runtime.hpp"
+#include "gpu/cuda/texture_link.hpp"
+#include "gpu/kernel_table.hpp"
+
+namespace seamscope {
+namespace {
+
+using cuda::check;
+
+/// Makes the GPU current, and describes it.
+DeviceInfo select(int ordinal) {
+  check(cudaSetDevice(ordinal), "open the GPU");
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, ordinal), "read the GPU's properties");
+  const auto extent = [](const int* sizes) {
+    return Extent{static_cast<std::uint64_t>(sizes[0]), static_cast<std::uint64_t>(sizes[1]),
+                  static_cast<std::uint64_t>(sizes[2])};
+  };
+  return {fmt::format("cuda:{}", ordinal),
+          properties.name,
+          false,
+          {static_cast<std::uint64_t>(properties.maxThreadsPerBlock), extent(properties.maxThreadsDim),
+           extent(properties.maxGridSize), properties.sharedMemPerBlock}};
+}
+
+dim3 toDim3(const Extent& extent) {
+  return {static_cast<unsigned>(extent.x), static_cast<unsigned>(extent.y), static_cast<unsigned>(extent.z)};
+}
+
+class CudaDevice final : public Device {
+ public:
+  explicit CudaDevice(int ordinal) : ordinal_(ordinal), info_(select(ordinal)) {
+    kernelInfo("findPoison<u8>");  // fails now, not in the first job, if the build has no code for this GPU
+  }
+
+  const DeviceInfo& info() const override { return info_; }
+
+  KernelInfo kernelInfo(const std::string& name) const override {
+    makeCurrent();
+    const KernelTable::Kernel& kernel = kernels_.find(name);
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, kernel.entry.handle), "load the kernels on " + info_.name);
+    return {kernel.signature, static_cast<std::uint64_t>(attributes.maxThreadsPerBlock),
+            attributes.sharedSizeBytes};
+  }
+
+  DeviceMemory allocate(std::size_t bytes) override {
+    makeCurrent();
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes), fmt::format("allocate {} MB for this image", (bytes >> 20) + 1));
+    return {static_cast<std::byte*>(memory), cuda::Destroyer<cudaFree>()};
+  }
+
+  void fill(std::byte* begin, std::size_t bytes, std::byte value) override {
+    makeCurrent();
+    check(cudaMemsetAsync(begin, std::to_integer<int>(value), bytes, stream_.get()), "fill a buffer");
+  }
+
+  void copyRows(std::byte* to, std::size_t toPitch, const std::byte* from, std::size_t fromPitch,
+                std::size_t rowBytes, std::size_t rows) override {
+    makeCurrent();
+    check(cudaMemcpy2DAsync(to, toPitch, from, fromPitch, rowBytes, rows, cudaMemcpyDefault, stream_.get()),
+          "copy an image");
+    check(cudaStreamSynchronize(stream_.get()), "copy an image");
+  }
+
+  double run(std::span<const BoundLaunch> launches, const Schedule& schedule, Progress& progress) override {
+    // At most two batches are queued: enough to keep the GPU busy, and few enough to cancel.
+    constexpr std::size_t batch = 32;
+    makeCurrent();
+    std::mt19937_64 random(schedule.seed);
+    check(cudaEventRecord(start_.get(), stream_.get()), "start timing");
+    for (std::size_t index = 0; index < launches.size(); ++index) {
+      if (index > 0 && index % batch == 0) {
+        if (index > batch) check(cudaEventSynchronize(batchEnd_.get()), "run the kernel");
+        check(cudaEventRecord(batchEnd_.get(), stream_.get()), "mark progress");
+        progress.set(static_cast<double>(index - batch) / static_cast<double>(launches.size()));
+      }
+      enqueue(launches[index], schedule.shake, static_cast<unsigned>(random()));
+    }
+    check(cudaEventRecord(end_.get(), stream_.get()), "stop timing");
+    check(cudaEventSynchronize(end_.get()), "run the kernel");
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()), "read the time");
+    return milliseconds;
+  }
+
+  std::unique_ptr<TextureLink> linkTexture(unsigned texture) override {
+    makeCurrent();
+    return cuda::linkTexture(texture, ordinal_, stream_.get());
+  }
+
+ private:
+  void makeCurrent() const { check(cudaSetDevice(ordinal_), "select the GPU"); }
+
+  void enqueue(const BoundLaunch& bound, bool shake, unsigned seed) {
+    const Launch& launch = *bound.launch;
+    std::vector<const void*> arguments = bound.pointers();
+    if (shake) arguments.insert(arguments.begin(), &seed);
+    const void* kernel = (shake ? shakenKernels_ : kernels_).find(launch.kernel).entry.handle;
+    const cudaError_t status =
+        cudaLaunchKernel(kernel, toDim3(launch.grid), toDim3(launch.block),
+                         const_cast<void**>(arguments.data()), launch.sharedBytes, stream_.get());
+    if (status != cudaSuccess)
+      throw LaunchError(fmt::format("CUDA refused the launch: {}.", cuda::explain(status)));
+  }
+
+  int ordinal_;
+  DeviceInfo info_;
+  cuda::Stream stream_ = cuda::makeStream();
+  cuda::Event start_ = cuda::makeEvent();
+  cuda::Event batchEnd_ = cuda::makeEvent();
+  cuda::Event end_ = cuda::makeEvent();
+  KernelTable kernels_{cuda_kernels::addAll};
+  KernelTable shakenKernels_{shaken_kernels::addAll};
+};
+
+}  // namespace
+
+std::unique_ptr<Device> openCuda(int ordinal) {
+  return std::make_unique<CudaDevice>(ordinal);
+}
+
+}  // namespace seamscope

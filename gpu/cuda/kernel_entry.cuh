@@ -1,0 +1,44 @@
+#pragma once
+
+#include "gpu/kernel_table.hpp"
+
+namespace seamscope::KERNEL_BUILD {
+
+#ifndef SHAKE_KERNELS
+
+template <auto kernel, typename... Parameters>
+KernelEntry entryOf() {
+  return {reinterpret_cast<const void*>(kernel)};
+}
+
+#else
+
+/// Holds the whole block back for up to 20 µs, which is long enough for its neighbours to overtake it.
+__device__ inline void pauseBlock(unsigned seed) {
+  if (threadIdx.x == 0 && threadIdx.y == 0 && threadIdx.z == 0) {
+    unsigned hash = seed + (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    for (int round = 0; round < 3; ++round) hash = (hash ^ hash >> 15) * 0x9E3779B1U;
+    __nanosleep((hash >> 8) % 20000);
+  }
+  __syncthreads();
+}
+
+/// The kernel, unchanged, after the pause. The seed is one more argument in front.
+template <auto kernel, typename... Parameters>
+__global__ void shaken(unsigned seed, Parameters... arguments) {
+  pauseBlock(seed);
+  kernel(arguments...);
+}
+
+template <auto kernel, typename... Parameters>
+KernelEntry entryOf() {
+  return {reinterpret_cast<const void*>(&shaken<kernel, Parameters...>)};
+}
+
+// One kernel cannot call another, so in this build those that follow are device functions.
+#undef __global__
+#define __global__ __device__
+
+#endif
+
+}  // namespace seamscope::KERNEL_BUILD

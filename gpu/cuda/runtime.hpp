@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+// Error checks and owners for the CUDA runtime.
+namespace seamscope::cuda {
+
+/// "out of memory (cudaErrorMemoryAllocation)". It also clears the runtime's last error.
+std::string explain(cudaError_t status);
+
+/// Throws OutOfMemory or Error, naming the action that failed.
+void check(cudaError_t status, std::string_view action);
+
+template <auto destroy>
+struct Destroyer {
+  template <typename Handle>
+  void operator()(Handle* handle) const {
+    static_cast<void>(destroy(handle));  // a destructor has nobody to tell
+  }
+};
+
+using Stream = std::unique_ptr<CUstream_st, Destroyer<cudaStreamDestroy>>;
+using Event = std::unique_ptr<CUevent_st, Destroyer<cudaEventDestroy>>;
+
+Stream makeStream();
+Event makeEvent();
+
+}  // namespace seamscope::cuda

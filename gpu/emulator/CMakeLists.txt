@@ -1,0 +1,18 @@
+find_package(Boost REQUIRED CONFIG COMPONENTS context GLOBAL)
+
+# Source properties hold for one folder, so here the kernels are C++ and in ../cuda they are CUDA.
+set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
+seamscope_add_kernel_build(emulated_kernels)
+seamscope_add_kernel_build(watched_kernels)
+
+# Without the vectoriser, each access in the source stays one access for the hooks.
+target_compile_options(watched_kernels PRIVATE -O2 -fno-tree-vectorize -fno-sanitize=all -fsanitize=thread)
+
+target_sources(seamscope_gpu PRIVATE
+  access_hooks.cpp
+  emulator_device.cpp
+  fast_scheduler.cpp
+  fiber.cpp
+  seeded_scheduler.cpp
+  thread_state.cpp)
+target_link_libraries(seamscope_gpu PRIVATE Boost::context)

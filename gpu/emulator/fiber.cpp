@@ -1,0 +1,30 @@
+#include "gpu/emulator/fiber.hpp"
+
+#include <memory>
+#include <vector>
+
+namespace seamscope::emulator {
+namespace {
+
+// Not a multiple of the page size: a block's stack tops would all compete for the same few cache sets.
+constexpr std::size_t stackBytes = 64 * 1024 + 768;
+
+}  // namespace
+
+Fiber::Fiber()
+    : self_(std::allocator_arg, boost::context::fixedsize_stack(stackBytes),
+            [this](boost::context::fiber&& scheduler) -> boost::context::fiber {
+              scheduler_ = std::move(scheduler);
+              for (;;) {  // until the destructor unwinds this stack
+                task_(argument_);
+                pause(Stop::Finished);
+              }
+            }) {}
+
+Fiber& Fiber::pooled(std::size_t number) {
+  thread_local std::vector<std::unique_ptr<Fiber>> pool;
+  while (pool.size() <= number) pool.push_back(std::make_unique<Fiber>());
+  return *pool[number];
+}
+
+}  // namespace seamscope::emulator

@@ -1,0 +1,20 @@
+#include "gpu/kernel_table.hpp"
+
+#include <fmt/format.h>
+
+#include "core/plan/device.hpp"
+
+namespace seamscope {
+
+void KernelTable::add(const char* name, std::initializer_list<const char*> parameterTypes,
+                      KernelEntry entry) {
+  kernels_[name] = {entry, fmt::to_string(fmt::join(parameterTypes, ", "))};
+}
+
+const KernelTable::Kernel& KernelTable::find(const std::string& name) const {
+  const auto found = kernels_.find(name);
+  if (found == kernels_.end()) throw LaunchError(fmt::format("There is no kernel called {}.", name));
+  return found->second;
+}
+
+}  // namespace seamscope

@@ -1,0 +1,72 @@
+// This equation amplifies rounding, so the file is built without fused multiply-adds and its sums keep the
+// order that docs/filters.md states. The result is then the CPU's, bit for bit, however long the run.
+#include "gpu/kernels/borders.cuh"
+#include "gpu/kernels/registration.cuh"
+#include "gpu/kernels/tile.cuh"
+
+namespace seamscope::KERNEL_BUILD {
+
+/// W: the second derivatives across and along an edge, damped the more the stronger the edge is.
+template <typename Source>
+__device__ float curvatureAt(Source u, int x, int y, float sigma) {
+  const float self = u(x, y), west = u(x - 1, y), east = u(x + 1, y), north = u(x, y - 1),
+              south = u(x, y + 1);
+  const float ux = 0.5F * (east - west);
+  const float uy = 0.5F * (south - north);
+  const float uxx = east + west - 2 * self;
+  const float uyy = south + north - 2 * self;
+  const float uxy = 0.25F * ((u(x + 1, y + 1) - u(x - 1, y + 1)) - (u(x + 1, y - 1) - u(x - 1, y - 1)));
+  const float g = ux * ux + uy * uy;
+  const float d = max(g, 1e-7F);
+  const float c = 1 / (1 + g / (sigma * sigma));
+  return c * c * (uxx * ux * ux + 2 * ux * uy * uxy + uyy * uy * uy) / d +
+         c * (uxx * uy * uy - 2 * ux * uy * uxy + uyy * ux * ux) / d;
+}
+
+template <typename Source>
+__device__ float stepAt(Source w, int x, int y, float u, float f, float lambda, float tau) {
+  const float laplacian = w(x - 1, y) + w(x + 1, y) + w(x, y - 1) + w(x, y + 1) - 4 * w(x, y);
+  return u - tau * (lambda * laplacian + u - f);
+}
+
+// The plain variant is these two in turn.
+__global__ void diffusionCurvature(Pitched<const float> u, Pitched<float> w, float sigma) {
+  const int x = pixelX(), y = pixelY();
+  if (!u.contains(x, y)) return;
+  for (int c = 0; c < u.channels; ++c) w(x, y, c) = curvatureAt(mirrored(u, c), x, y, sigma);
+}
+
+// In place, and safely so: a thread reads no pixel of u but its own.
+__global__ void diffusionUpdate(Pitched<float> u, Pitched<const float> w, Pitched<const float> f,
+                                float lambda, float tau) {
+  const int x = pixelX(), y = pixelY();
+  if (!u.contains(x, y)) return;
+  for (int c = 0; c < u.channels; ++c) {
+    u(x, y, c) = stepAt(mirrored(w, c), x, y, u(x, y, c), f(x, y, c), lambda, tau);
+  }
+}
+
+// Both passes in one, with W in shared memory. `next` must not be `u`: the in-place variant makes that
+// mistake.
+__global__ void diffusionTiled(Pitched<const float> u, Pitched<float> next, Pitched<const float> f,
+                               float sigma, float lambda, float tau) {
+  const int x = pixelX(), y = pixelY();
+  const Tile<float> uTile(2);
+  const Tile<float> wTile(1, uTile.end());
+  for (int c = 0; c < u.channels; ++c) {
+    if (c > 0) __syncthreads();  // the last channel is still being read
+    uTile.load(mirrored(u, c));
+    __syncthreads();
+    wTile.load([=](int column, int row) { return curvatureAt(uTile, column, row, sigma); });
+    __syncthreads();
+    if (u.contains(x, y)) next(x, y, c) = stepAt(wTile, x, y, uTile(x, y), f(x, y, c), lambda, tau);
+  }
+}
+
+void addDiffusion(KernelTable& table) {
+  ADD_KERNEL(table, diffusionCurvature);
+  ADD_KERNEL(table, diffusionUpdate);
+  ADD_KERNEL(table, diffusionTiled);
+}
+
+}  // namespace seamscope::KERNEL_BUILD

@@ -1,0 +1,48 @@
+#include "gpu/kernels/borders.cuh"
+#include "gpu/kernels/registration.cuh"
+#include "gpu/kernels/tile.cuh"
+
+namespace seamscope::KERNEL_BUILD {
+
+enum Axis { AlongX, AlongY };
+
+template <typename Source>
+__device__ float gradientAt(Source at, int x, int y, Axis axis) {
+  const float previous = axis == AlongX ? at(x - 1, y) : at(x, y - 1);
+  const float next = axis == AlongX ? at(x + 1, y) : at(x, y + 1);
+  return 0.5F * previous - 0.5F * next;
+}
+
+template <typename T>
+__global__ void gradientPlain(Pitched<const T> in, Pitched<float> out, Axis axis) {
+  const int x = pixelX(), y = pixelY();
+  if (!in.contains(x, y)) return;
+  for (int c = 0; c < in.channels; ++c) out(x, y, c) = gradientAt(replicated(in, c), x, y, axis);
+}
+
+template <typename T>
+__global__ void gradientTiled(Pitched<const T> in, Pitched<float> out, Axis axis) {
+  const int x = pixelX(), y = pixelY();
+  const Tile<T> tile(1);
+  for (int c = 0; c < in.channels; ++c) {
+    if (c > 0) __syncthreads();  // the last channel is still being read
+    tile.load(replicated(in, c));
+    __syncthreads();
+    if (in.contains(x, y)) out(x, y, c) = gradientAt(tile, x, y, axis);
+  }
+}
+
+// Faulty: nothing orders this store against the neighbours' reads.
+__global__ void gradientInPlace(Pitched<float> image, Axis axis) {
+  const int x = pixelX(), y = pixelY();
+  if (!image.contains(x, y)) return;
+  for (int c = 0; c < image.channels; ++c) image(x, y, c) = gradientAt(replicated(image, c), x, y, axis);
+}
+
+void addGradient(KernelTable& table) {
+  ADD_FOR_EACH_TYPE(table, gradientPlain);
+  ADD_FOR_EACH_TYPE(table, gradientTiled);
+  ADD_KERNEL(table, gradientInPlace);
+}
+
+}  // namespace seamscope::KERNEL_BUILD

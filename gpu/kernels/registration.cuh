@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/plan/device_image.hpp"
+#include "gpu/kernel_table.hpp"
+#include "gpu/kernels/pitched.cuh"
+
+#ifdef __CUDACC__
+#include "gpu/cuda/kernel_entry.cuh"
+#else
+#include "gpu/emulator/kernel_entry.hpp"
+#endif
+
+namespace seamscope::KERNEL_BUILD {
+
+static_assert(sizeof(Pitched<u8>) == sizeof(DeviceImage) &&
+                  offsetof(Pitched<u8>, pitch) == offsetof(DeviceImage, pitch) &&
+                  offsetof(Pitched<u8>, channels) ==
+                      offsetof(DeviceImage, layout) + offsetof(Layout, channels),
+              "a DeviceImage is passed to kernels as a Pitched");
+
+template <typename Parameter, typename Sample>
+constexpr bool isImageOf =
+    std::is_same_v<Parameter, Pitched<Sample>> || std::is_same_v<Parameter, Pitched<const Sample>>;
+
+/// A parameter's type as KernelInfo::signature spells it.
+template <typename Parameter>
+constexpr const char* typeName() {
+  if (isImageOf<Parameter, u8>) return "image<u8>";
+  if (isImageOf<Parameter, u16>) return "image<u16>";
+  if (isImageOf<Parameter, f32>) return "image<f32>";
+  if (std::is_same_v<Parameter, float>) return "float";
+  return std::is_same_v<Parameter, int> || std::is_enum_v<Parameter> ? "int" : "unknown";
+}
+
+template <auto kernel, typename Type = decltype(kernel)>
+struct Registration;
+
+template <auto kernel, typename... Parameters>
+struct Registration<kernel, void (*)(Parameters...)> {
+  static void add(KernelTable& table, const char* name) {
+    table.add(name, {typeName<Parameters>()...}, entryOf<kernel, Parameters...>());
+  }
+};
+
+}  // namespace seamscope::KERNEL_BUILD
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a template's name cannot stand in parentheses
+#define ADD_KERNEL(table, kernel) Registration<&kernel>::add(table, #kernel)
+#define ADD_FOR_EACH_TYPE(table, kernel) \
+  ADD_KERNEL(table, kernel<u8>);         \
+  ADD_KERNEL(table, kernel<u16>);        \
+  ADD_KERNEL(table, kernel<f32>)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,84 @@
+#include "gpu/kernels/borders.cuh"
+#include "gpu/kernels/registration.cuh"
+#include "gpu/kernels/tile.cuh"
+
+namespace seamscope::KERNEL_BUILD {
+
+constexpr int radius = 2;
+
+/// The weighted mean of the taps around (x, y) for which `counts` is true.
+template <typename T, typename Source, typename Predicate>
+__device__ T triangularAt(Source at, int x, int y, Predicate counts) {
+  Sum<T> sum = 0, weights = 0;
+  for (int dy = -radius; dy <= radius; ++dy) {
+    for (int dx = -radius; dx <= radius; ++dx) {
+      if (!counts(x + dx, y + dy)) continue;
+      const auto weight = static_cast<Sum<T>>(radius + 1 - max(abs(dx), abs(dy)));
+      sum += weight * at(x + dx, y + dy);
+      weights += weight;
+    }
+  }
+  return static_cast<T>(sum / weights);
+}
+
+template <typename T>
+__global__ void triangularPlain(Pitched<const T> in, Pitched<T> out) {
+  const int x = pixelX(), y = pixelY();
+  const auto inImage = [=](int u, int v) { return in.contains(u, v); };
+  if (!inImage(x, y)) return;
+  for (int c = 0; c < in.channels; ++c) {
+    out(x, y, c) = triangularAt<T>([=](int u, int v) { return in(u, v, c); }, x, y, inImage);
+  }
+}
+
+template <typename T>
+__global__ void triangularTiled(Pitched<const T> in, Pitched<T> out) {
+  const int x = pixelX(), y = pixelY();
+  const auto inImage = [=](int u, int v) { return in.contains(u, v); };
+  const Tile<T> tile(radius);
+  for (int c = 0; c < in.channels; ++c) {
+    if (c > 0) __syncthreads();  // the last channel is still being read
+    tile.load(replicated(in, c));
+    __syncthreads();
+    if (inImage(x, y)) out(x, y, c) = triangularAt<T>(tile, x, y, inImage);
+  }
+}
+
+// Faulty: the tile is read with no barrier after loading it.
+template <typename T>
+__global__ void triangularMissingBarrier(Pitched<const T> in, Pitched<T> out) {
+  const int x = pixelX(), y = pixelY();
+  const auto inImage = [=](int u, int v) { return in.contains(u, v); };
+  const Tile<T> tile(radius);
+  for (int c = 0; c < in.channels; ++c) {
+    if (c > 0) __syncthreads();  // the last channel is still being read
+    tile.load(replicated(in, c));
+    if (inImage(x, y)) out(x, y, c) = triangularAt<T>(tile, x, y, inImage);
+  }
+}
+
+// Faulty: the tile has no halo, so taps that belong to another block are left out.
+template <typename T>
+__global__ void triangularNoHalo(Pitched<const T> in, Pitched<T> out) {
+  const int x = pixelX(), y = pixelY();
+  const auto inTile = [=](int u, int v) {
+    return in.contains(u, v) && static_cast<unsigned>(u - blockLeft()) < blockDim.x &&
+           static_cast<unsigned>(v - blockTop()) < blockDim.y;
+  };
+  const Tile<T> tile(0);
+  for (int c = 0; c < in.channels; ++c) {
+    if (c > 0) __syncthreads();  // the last channel is still being read
+    tile.load(replicated(in, c));
+    __syncthreads();
+    if (inTile(x, y)) out(x, y, c) = triangularAt<T>(tile, x, y, inTile);
+  }
+}
+
+void addTriangular(KernelTable& table) {
+  ADD_FOR_EACH_TYPE(table, triangularPlain);
+  ADD_FOR_EACH_TYPE(table, triangularTiled);
+  ADD_FOR_EACH_TYPE(table, triangularMissingBarrier);
+  ADD_FOR_EACH_TYPE(table, triangularNoHalo);
+}
+
+}  // namespace seamscope::KERNEL_BUILD
