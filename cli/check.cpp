@@ -35,9 +35,8 @@ ExitStatus runCheck(const CommandLine& line) {
     Devices devices;
     CheckObserver nobody;
     Outcome outcome = Checker().check(job, devices.open(job.device), progress, nobody);
-    for (const auto& notes : {loaded.notes, devices.notes()}) {
-      outcome.notes.insert(outcome.notes.begin(), notes.begin(), notes.end());
-    }
+    outcome.addNotes(loaded.notes);
+    outcome.addNotes(devices.notes());
     return outcome;
   });
   showProgress(work, progress);

@@ -8,13 +8,11 @@
 namespace seamscope {
 
 void savePictures(const CommandLine& line, Outcome& outcome) {
-  const auto save = [&](const std::filesystem::path& path, const Image& image) {
-    for (std::string& note : saveImage(path, image)) outcome.notes.push_back(std::move(note));
-  };
   const Evidence& evidence = outcome.evidence;
-  if (!line.output.empty()) save(line.output, evidence.comparison.output);
-  if (!line.heatmap.empty())
-    save(line.heatmap, drawHeatmap(evidence.comparison, evidence.difference.largest));
+  if (!line.output.empty()) outcome.addNotes(saveImage(line.output, evidence.comparison.output));
+  if (!line.heatmap.empty()) {
+    outcome.addNotes(saveImage(line.heatmap, drawHeatmap(evidence.comparison, evidence.difference.largest)));
+  }
 }
 
 void printResult(std::string_view text) {

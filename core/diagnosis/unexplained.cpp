@@ -10,10 +10,11 @@ std::optional<Finding> detectUnexplained(const Evidence& evidence) {
   if (evidence.launchFailure || difference.wrong.count + difference.nonFinite.count == 0) return std::nullopt;
   std::vector<std::string> sentences;
   if (difference.wrong.count > 0) {
-    sentences.push_back(fmt::format("The result is off by more than {} in {}; the worst is at x={}, y={}.",
-                                    brief(evidence.comparison.reference.tolerance),
-                                    counted(difference.wrong.count, "pixel"), difference.worstX,
-                                    difference.worstY));
+    const double tolerance = evidence.comparison.reference.tolerance;
+    sentences.push_back(
+        fmt::format("The result differs from the reference{} in {}; the worst is at x={}, y={}.",
+                    tolerance > 0 ? " by more than " + brief(tolerance) : "",
+                    counted(difference.wrong.count, "pixel"), difference.worstX, difference.worstY));
   }
   if (difference.nonFinite.count > 0) {
     sentences.push_back(fmt::format("In {}, only one of result and reference is finite.",

@@ -16,17 +16,19 @@ class DiffusionPlan {
     addFloatCopy(plan_, block, u_, static_cast<float>(call.fullScale));
   }
 
-  Plan inTwoPasses() {
-    const BufferId w = plan_.add({"W", floats_});
+  Plan inTwoPasses(bool overwriteW) {
+    BufferId w = plan_.add({"W", floats_});
     for (int iteration = 0; iteration < call_.integer("iterations"); ++iteration) {
       add("diffusionCurvature", {u_, w, call_.real("sigma")});
-      add("diffusionUpdate", {u_, w, original_, call_.real("lambda"), call_.real("tau")});
+      add("diffusionUpdate",
+          {u_, w, original_, overwriteW ? w : u_, call_.real("lambda"), call_.real("tau")});
+      if (overwriteW) std::swap(u_, w);
     }
     return finish();
   }
 
-  Plan fused(bool inPlace) {
-    BufferId next = inPlace ? u_ : plan_.add({"next u", floats_});
+  Plan fused() {
+    BufferId next = plan_.add({"next u", floats_});
     for (int iteration = 0; iteration < call_.integer("iterations"); ++iteration, std::swap(u_, next)) {
       add("diffusionTiled",
           {u_, next, original_, call_.real("sigma"), call_.real("lambda"), call_.real("tau")});
@@ -42,6 +44,7 @@ class DiffusionPlan {
   }
 
   Plan finish() {
+    plan_.repeatableFrom = plan_.launches.size();
     add(instance("fromFloat", call_.image.type()), {u_, outputBuffer, static_cast<float>(call_.fullScale)});
     return std::move(plan_);
   }
@@ -55,15 +58,15 @@ class DiffusionPlan {
 };
 
 Plan plain(const FilterCall& call, BlockSize block) {
-  return DiffusionPlan(call, block).inTwoPasses();
+  return DiffusionPlan(call, block).inTwoPasses(false);
 }
 
 Plan tiled(const FilterCall& call, BlockSize block) {
-  return DiffusionPlan(call, block).fused(false);
+  return DiffusionPlan(call, block).fused();
 }
 
 Plan inPlace(const FilterCall& call, BlockSize block) {
-  return DiffusionPlan(call, block).fused(true);
+  return DiffusionPlan(call, block).inTwoPasses(true);
 }
 
 void requireStable(const Parameters& parameters) {
@@ -78,22 +81,24 @@ void requireStable(const Parameters& parameters) {
 
 Filter diffusionFilter() {
   using Kind = Parameter::Kind;
-  return {.name = "diffusion",
-          .summary = "A fourth-order diffusion that removes noise and keeps edges.",
-          .parameters = {{"lambda", "How strongly to smooth, against staying near the input.", Kind::Real, 3,
-                          0, 1000, 0.5},
-                         {"sigma", "The gradient, as a share of full scale, that counts as an edge.",
-                          Kind::Real, 0.04, 0.0001, 1000, 0.01},
-                         {"tau", "The time step; at most 2/(1 + 64·lambda).", Kind::Real, 0.008, 0, 2, 0.001},
-                         {"iterations", "How many steps to take.", Kind::Integer, 40, 0, 10000, 5}},
-          .variants = {plainVariant(plain),
-                       tiledVariant(tiled),
-                       {"in-place",
-                        "Gives the kernel one buffer for the old and the new image, so a block's halo may "
-                        "already be an iteration ahead.",
-                        inPlace, "tiled"}},
-          .reference = diffusionReference,
-          .requireCompatible = requireStable};
+  return {
+      .name = "diffusion",
+      .summary = "A fourth-order diffusion that removes noise and keeps edges.",
+      .parameters = {{"lambda", "How strongly to smooth, against staying near the input.", Kind::Real, 3, 0,
+                      1000, 0.5},
+                     {"sigma", "The gradient, as a share of full scale, that counts as an edge.", Kind::Real,
+                      0.04, 0.0001, 1000, 0.01},
+                     {"tau", "The time step; at most 2/(1 + 64·lambda).", Kind::Real, 0.008, 0, 2, 0.001},
+                     {"iterations", "How many steps to take.", Kind::Integer, 40, 0, 10000, 5}},
+      .variants =
+          {plainVariant(plain),
+           tiledVariant(tiled),
+           {"in-place",
+            "Writes the new image over the buffer whose Laplacian it is taking, so a block's edge may read "
+            "pixels that its neighbour has already replaced.",
+            inPlace, "plain"}},
+      .reference = diffusionReference,
+      .requireCompatible = requireStable};
 }
 
 }  // namespace seamscope

@@ -55,6 +55,7 @@ Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserve
   Outcome outcome{job,         device.info(),      call.image,
                   evidence,    diagnose(evidence), runner_->time(plan, call.image, result, progress),
                   input_.notes};
+  outcome.replayable = device.info().emulated && schedule.watch;
   if (variant.faulty() && outcome.diagnosis.verdict != Verdict::Defect) {
     outcome.notes.push_back(hiddenFaultNote(job));
   }

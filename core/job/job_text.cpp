@@ -23,8 +23,6 @@ std::optional<std::uint64_t> wholeNumber(std::string_view text, std::uint64_t lo
 }  // namespace
 
 BlockSize parseBlock(std::string_view text) {
-  // Far past any device's limit, so that the launch can say how many threads were asked for.
-  constexpr std::uint64_t longestSide = 1000000;
   std::string_view across = text;
   std::string_view down = "1";
   for (const std::string_view times : {"x", "X", "×"}) {
@@ -33,11 +31,11 @@ BlockSize parseBlock(std::string_view text) {
       down = text.substr(place + times.size());
     }
   }
-  const auto width = wholeNumber(across, 1, longestSide);
-  const auto height = wholeNumber(down, 1, longestSide);
+  const auto width = wholeNumber(across, 1, longestBlockSide);
+  const auto height = wholeNumber(down, 1, longestBlockSide);
   if (!width || !height) {
     throw Error(fmt::format("A block is WIDTHxHEIGHT in threads, each from 1 to {}, such as 16x16; not '{}'.",
-                            grouped(longestSide), text));
+                            grouped(longestBlockSide), text));
   }
   return {static_cast<int>(*width), static_cast<int>(*height)};
 }

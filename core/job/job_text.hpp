@@ -5,6 +5,9 @@
 // The parts of a job as users type them. Each parser throws an Error that shows the right form.
 namespace seamscope {
 
+/// Far past any device's limit, so that the launch can say how many threads were asked for.
+inline constexpr int longestBlockSide = 1000000;
+
 /// "16x16"; also with X or ×, and "256" for 256×1.
 BlockSize parseBlock(std::string_view text);
 /// "16x16".

@@ -17,6 +17,10 @@ struct Outcome {
   /// Of all the plan's launches, undisturbed. Absent when nothing ran.
   std::optional<double> milliseconds;
   std::vector<std::string> notes;
+  /// Whether the seed decided the order of threads, and so can replay it.
+  bool replayable = false;
+
+  void addNotes(const std::vector<std::string>& more) { notes.insert(notes.end(), more.begin(), more.end()); }
 };
 
 }  // namespace seamscope

@@ -54,6 +54,9 @@ struct Plan {
   std::vector<Buffer> buffers;
   std::vector<Launch> launches;
   BufferId result;
+  /// If not 0: the launches from this one on write the result and nothing else, and no earlier one touches
+  /// it. The search for unwritten pixels then repeats only them.
+  std::size_t repeatableFrom = 0;
 
   BufferId add(Buffer buffer) {
     buffers.push_back(std::move(buffer));

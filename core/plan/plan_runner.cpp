@@ -21,12 +21,19 @@ DeviceResult PlanRunner::run(const Plan& plan, const Image& input, const Schedul
 
   // Any byte can be a right answer, so only what keeps both a poison and its complement is unwritten.
   for (const std::byte poison : {firstPoison, ~firstPoison}) {
-    progress.begin(poison == firstPoison ? Stage::Running : Stage::RunningAgain);
-    reset(plan, input, poison);
+    const bool again = poison != firstPoison;
+    const std::size_t first = again ? plan.repeatableFrom : 0;
+    progress.begin(again ? Stage::RunningAgain : Stage::Running);
+    if (first == 0) {
+      reset(plan, input, poison);
+    } else {
+      buffers_[plan.result.index].fill(poison);
+    }
     try {
       validate(plan, device_);
-      const double milliseconds = launch(plan, schedule, progress);
-      if (!plan.launches.empty() && !schedule.shake && !schedule.watch) result.milliseconds = milliseconds;
+      const double milliseconds = launch(std::span(plan.launches).subspan(first), schedule, progress);
+      if (!again && !plan.launches.empty() && !schedule.shake && !schedule.watch)
+        result.milliseconds = milliseconds;
     } catch (const LaunchError& error) {
       result.launchFailure = error.what();
     }
@@ -50,7 +57,7 @@ std::optional<double> PlanRunner::time(const Plan& plan, const Image& input, con
   for (double spent = 0; times.size() < mostRuns && spent < budgetMilliseconds; spent += times.back()) {
     progress.begin(Stage::Timing);
     reset(plan, input, firstPoison);
-    times.push_back(launch(plan, {}, progress));
+    times.push_back(launch(plan.launches, {}, progress));
   }
   if (!result.strayWrites.empty()) inspect(plan);  // repairs the guards for the next plan
   std::ranges::sort(times);
@@ -81,10 +88,10 @@ void PlanRunner::reset(const Plan& plan, const Image& input, std::byte poison) {
   }
 }
 
-double PlanRunner::launch(const Plan& plan, const Schedule& schedule, Progress& progress) {
+double PlanRunner::launch(std::span<const Launch> planned, const Schedule& schedule, Progress& progress) {
   std::vector<BoundLaunch> launches;
-  launches.reserve(plan.launches.size());
-  for (const Launch& launch : plan.launches) {
+  launches.reserve(planned.size());
+  for (const Launch& launch : planned) {
     BoundLaunch& bound = launches.emplace_back(BoundLaunch{&launch});
     for (const Argument& argument : launch.arguments) {
       std::visit(

@@ -35,7 +35,7 @@ class PlanRunner {
  private:
   void allocate(const Plan& plan);
   void reset(const Plan& plan, const Image& input, std::byte poison);
-  double launch(const Plan& plan, const Schedule& schedule, Progress& progress);
+  double launch(std::span<const Launch> planned, const Schedule& schedule, Progress& progress);
   bool poisonSurvives(const DeviceImage& output, std::byte poison, Progress& progress);
   std::vector<StrayWrites> inspect(const Plan& plan);
 

@@ -63,10 +63,10 @@ std::string timeLine(const Outcome& outcome) {
 
 std::string textReport(const Outcome& outcome) {
   const Job& job = outcome.job;
-  const bool replays = outcome.device.emulated && findFilter(job.filter).variant(job.variant).faulty();
   std::string text =
       fmt::format("{}: {}\n", verdictTitle(outcome.diagnosis.verdict), differenceLine(outcome));
-  text += fmt::format("  job     {}{}\n", jobLine(job), replays ? fmt::format(", seed {}", *job.seed) : "");
+  text += fmt::format("  job     {}{}\n", jobLine(job),
+                      outcome.replayable ? fmt::format(", seed {}", *job.seed) : "");
   text += fmt::format("  image   {}\n", describe(outcome.input.layout()));
   text += fmt::format("  device  {}, {}\n", outcome.device.name, timeLine(outcome));
   for (const Finding& finding : outcome.diagnosis.findings) {

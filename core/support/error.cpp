@@ -6,15 +6,28 @@
 namespace seamscope {
 
 std::string currentErrorMessage() {
-  const char* const outOfMemory = "There is not enough memory for this image.";
   try {
     throw;
-  } catch (const std::bad_alloc&) {
-    return outOfMemory;
-  } catch (const cv::Exception& error) {
-    return error.code == cv::Error::StsNoMem ? outOfMemory : "OpenCV failed: " + error.err + ".";
-  } catch (const std::exception& error) {
+  } catch (const Error& error) {
     return error.what();
+  } catch (const std::exception& error) {
+    if (currentErrorIsOutOfMemory()) return "There is not enough memory for this image.";
+    const auto* fromOpenCv = dynamic_cast<const cv::Exception*>(&error);
+    return fromOpenCv != nullptr ? "OpenCV failed: " + fromOpenCv->err + "." : error.what();
+  }
+}
+
+bool currentErrorIsOutOfMemory() {
+  try {
+    throw;
+  } catch (const OutOfMemory&) {
+    return true;
+  } catch (const std::bad_alloc&) {
+    return true;
+  } catch (const cv::Exception& error) {
+    return error.code == cv::Error::StsNoMem;
+  } catch (const std::exception&) {
+    return false;
   }
 }
 

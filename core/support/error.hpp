@@ -16,7 +16,8 @@ class OutOfMemory : public Error {
   using Error::Error;
 };
 
-/// The sentence for the exception being handled, whichever library threw it. Call it in a catch block.
+// These two describe the exception being handled, whichever library threw it. Call them in a catch block.
 std::string currentErrorMessage();
+bool currentErrorIsOutOfMemory();
 
 }  // namespace seamscope

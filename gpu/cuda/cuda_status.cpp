@@ -34,7 +34,7 @@ CudaStatus cudaStatus() {
   }
   for (int ordinal = 0; result == cudaSuccess && ordinal < count; ++ordinal) {
     cudaDeviceProp properties{};
-    cuda::check(cudaGetDeviceProperties(&properties, ordinal), "read a GPU's properties");
+    static_cast<void>(cudaGetDeviceProperties(&properties, ordinal));  // opening such a GPU reports the error
     status.gpus.push_back(
         {properties.name, 10 * properties.major + properties.minor, properties.totalGlobalMem});
   }

@@ -36,18 +36,18 @@ __global__ void diffusionCurvature(Pitched<const float> u, Pitched<float> w, flo
   for (int c = 0; c < u.channels; ++c) w(x, y, c) = curvatureAt(mirrored(u, c), x, y, sigma);
 }
 
-// In place, and safely so: a thread reads no pixel of u but its own.
-__global__ void diffusionUpdate(Pitched<float> u, Pitched<const float> w, Pitched<const float> f,
-                                float lambda, float tau) {
+// `next` may be `u`, of which a thread reads only its own pixel. It must not be `w`, whose neighbours it
+// reads: the in-place variant makes that mistake.
+__global__ void diffusionUpdate(Pitched<const float> u, Pitched<const float> w, Pitched<const float> f,
+                                Pitched<float> next, float lambda, float tau) {
   const int x = pixelX(), y = pixelY();
   if (!u.contains(x, y)) return;
   for (int c = 0; c < u.channels; ++c) {
-    u(x, y, c) = stepAt(mirrored(w, c), x, y, u(x, y, c), f(x, y, c), lambda, tau);
+    next(x, y, c) = stepAt(mirrored(w, c), x, y, u(x, y, c), f(x, y, c), lambda, tau);
   }
 }
 
-// Both passes in one, with W in shared memory. `next` must not be `u`: the in-place variant makes that
-// mistake.
+// Both passes in one, with W in shared memory.
 __global__ void diffusionTiled(Pitched<const float> u, Pitched<float> next, Pitched<const float> f,
                                float sigma, float lambda, float tau) {
   const int x = pixelX(), y = pixelY();
