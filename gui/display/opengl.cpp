@@ -1,0 +1,35 @@
+#include "gui/display/opengl.hpp"
+
+#include <fmt/core.h>
+
+#include <QCoreApplication>
+
+#include "core/support/error.hpp"
+
+namespace seamscope {
+
+void requestOpenGl() {
+  QSurfaceFormat format;
+  format.setRenderableType(QSurfaceFormat::OpenGL);
+  format.setVersion(3, 3);
+  format.setProfile(QSurfaceFormat::CoreProfile);
+  QSurfaceFormat::setDefaultFormat(format);
+  QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+}
+
+SharedContext::SharedContext(QOffscreenSurface& surface) {
+  context_.setShareContext(QOpenGLContext::globalShareContext());
+  if (!context_.create() || !context_.makeCurrent(&surface) ||
+      context_.format().version() < qMakePair(3, 3)) {
+    throw Error("This display has no OpenGL 3.3, which the viewer needs; 'seamscope check' does not.");
+  }
+}
+
+std::string SharedContext::description() const {
+  const auto text = [&](GLenum name) {
+    return reinterpret_cast<const char*>(context_.functions()->glGetString(name));
+  };
+  return fmt::format("{} on {}", text(GL_VERSION), text(GL_RENDERER));
+}
+
+}  // namespace seamscope

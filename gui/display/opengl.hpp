@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <QOpenGLExtraFunctions>
+#include <string>
+
+namespace seamscope {
+
+/// Asks for OpenGL 3.3 and shared contexts. Call it before the application exists.
+void requestOpenGl();
+
+/// The functions of the calling thread's current context.
+inline QOpenGLExtraFunctions& gl() {
+  return *QOpenGLContext::currentContext()->extraFunctions();
+}
+
+/// Qt makes surfaces only on the interface thread; a context may then use one from any.
+class OffscreenSurface : public QOffscreenSurface {
+ public:
+  OffscreenSurface() { create(); }
+};
+
+/// A context that shares textures with the views, current on the thread that made it for as long as it lives.
+class SharedContext {
+ public:
+  /// Throws Error when the display has no OpenGL 3.3.
+  explicit SharedContext(QOffscreenSurface& surface);
+
+  /// "4.6 (Core Profile) on NVIDIA H100".
+  std::string description() const;
+
+ private:
+  QOpenGLContext context_;
+};
+
+}  // namespace seamscope

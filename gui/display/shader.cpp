@@ -1,0 +1,32 @@
+#include "gui/display/shader.hpp"
+
+#include <QResource>
+
+#include "core/support/error.hpp"
+#include "gui/display/opengl.hpp"
+
+namespace seamscope {
+
+Shader::Shader(const QStringList& files) {
+  QByteArray source;
+  for (const QString& file : files) source += QResource(":/shaders/" + file).uncompressedData();
+  if (!addCacheableShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/cover.vert") ||
+      !addCacheableShaderFromSourceCode(QOpenGLShader::Fragment, source) || !link()) {
+    throw Error(QString("OpenGL could not compile %1: %2").arg(files.last(), log()).toStdString());
+  }
+  noVertices_.create();
+}
+
+void Shader::setTexture(const char* name, int unit, GLuint texture) {
+  gl().glActiveTexture(GL_TEXTURE0 + unit);
+  gl().glBindTexture(GL_TEXTURE_2D, texture);
+  gl().glActiveTexture(GL_TEXTURE0);
+  setUniformValue(name, unit);
+}
+
+void Shader::draw() {
+  const QOpenGLVertexArrayObject::Binder binder(&noVertices_);
+  gl().glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+}  // namespace seamscope

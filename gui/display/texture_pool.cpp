@@ -1,0 +1,44 @@
+#include "gui/display/texture_pool.hpp"
+
+namespace seamscope {
+
+std::shared_ptr<Texture> TexturePool::take(const Layout& layout) {
+  return freeEntry(layout).texture;
+}
+
+std::shared_ptr<Texture> TexturePool::copyOf(Device& device, const DeviceImage& image) {
+  Entry& entry = freeEntry(image.layout);
+  if (!entry.link || entry.linkedTo != &device) {
+    entry.link.reset();
+    entry.link = device.linkTexture(entry.texture->id());
+    entry.linkedTo = &device;
+  }
+  entry.link->copyFrom(image);
+  return entry.texture;
+}
+
+std::shared_ptr<Texture> TexturePool::copyOf(const Image& image) {
+  std::shared_ptr<Texture> texture = take(image.layout());
+  texture->upload(image);
+  return texture;
+}
+
+void TexturePool::trim(const Layout& current) {
+  constexpr int longestIdle = 3;
+  entries_.remove_if([&](Entry& entry) {
+    return entry.isFree() &&
+           (entry.texture->layout().mask() != current.mask() || ++entry.idleJobs > longestIdle);
+  });
+}
+
+TexturePool::Entry& TexturePool::freeEntry(const Layout& layout) {
+  for (Entry& entry : entries_) {
+    if (!entry.isFree() || entry.texture->layout() != layout) continue;
+    entry.idleJobs = 0;
+    entry.texture->waitUntilDrawn();
+    return entry;
+  }
+  return entries_.emplace_back(layout);
+}
+
+}  // namespace seamscope

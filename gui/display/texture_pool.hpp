@@ -1,0 +1,44 @@
+#pragma once
+
+#include <list>
+
+#include "core/plan/device.hpp"
+#include "gui/display/texture.hpp"
+
+namespace seamscope {
+
+/// Owns the worker's textures, and reuses those that no frame holds: making one and registering it with CUDA
+/// takes far longer than filling it. The worker's context must be current for every call.
+class TexturePool {
+ public:
+  /// Its contents are undefined.
+  std::shared_ptr<Texture> take(const Layout& layout);
+
+  /// A texture filled on the device. Throws InteropUnavailable.
+  std::shared_ptr<Texture> copyOf(Device& device, const DeviceImage& image);
+  std::shared_ptr<Texture> copyOf(const Image& image);
+
+  /// Once for each job: deletes free textures of another size, and those that several jobs have passed over.
+  void trim(const Layout& current);
+
+ private:
+  struct Entry {
+    explicit Entry(const Layout& layout) : texture(std::make_shared<Texture>(layout)) {}
+    ~Entry() {
+      link.reset();
+      texture->destroy();
+    }
+    bool isFree() const { return texture.use_count() == 1; }
+
+    std::shared_ptr<Texture> texture;
+    std::unique_ptr<TextureLink> link;
+    const Device* linkedTo = nullptr;
+    int idleJobs = 0;
+  };
+
+  Entry& freeEntry(const Layout& layout);
+
+  std::list<Entry> entries_;
+};
+
+}  // namespace seamscope

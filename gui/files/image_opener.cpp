@@ -1,0 +1,88 @@
+#include "gui/files/image_opener.hpp"
+
+#include <QFileDialog>
+#include <QMimeData>
+#include <QUrl>
+
+#include "core/files/load_image.hpp"
+#include "core/sample/sample_scene.hpp"
+#include "gui/files/background.hpp"
+#include "gui/files/qt_images.hpp"
+#include "gui/files/recent_files.hpp"
+
+namespace seamscope {
+namespace {
+
+/// Empty when the data names no file on this machine.
+QString pathIn(const QMimeData& data) {
+  for (const QUrl& url : data.urls()) {
+    if (url.isLocalFile()) return url.toLocalFile();
+  }
+  const QString text = data.text().trimmed();
+  return text.startsWith('/') && !text.contains('\n') ? text : QUrl(text).toLocalFile();
+}
+
+}  // namespace
+
+void ImageOpener::openFile(const std::filesystem::path& path) {
+  const QFileInfo file(path);
+  open(file.fileName(), [path, absolute = file.absoluteFilePath()] {
+    LoadedImage loaded = loadImage(path);
+    addRecentFile(absolute);
+    return Document{.image = loaded.image, .path = absolute, .notes = loaded.notes};
+  });
+}
+
+void ImageOpener::openSample() {
+  open(tr("Sample scene"), [] { return Document{sampleScene()}; });
+}
+
+void ImageOpener::askAndOpen(QWidget* parent) {
+  QStringList patterns;
+  for (const std::string& extension : readableExtensions()) {
+    const QString pattern = "*." + QString::fromStdString(extension);
+    patterns << pattern << pattern.toUpper();
+  }
+  auto* dialog = new QFileDialog(parent, tr("Open an image"), QFileInfo(recentFiles().value(0)).path(),
+                                 tr("Images (%1);;All files (*)").arg(patterns.join(' ')));
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  dialog->setOption(QFileDialog::HideNameFilterDetails);
+  connect(dialog, &QFileDialog::fileSelected, this,
+          [this](const QString& path) { openFile(path.toStdString()); });
+  dialog->open();
+}
+
+bool ImageOpener::canOpen(const QMimeData& data) {
+  return data.hasImage() || !pathIn(data).isEmpty();
+}
+
+void ImageOpener::openData(const QMimeData& data) {
+  // The file first: it has the full depth, where a picture beside it may be a preview.
+  if (const QString path = pathIn(data); !path.isEmpty()) return openFile(path.toStdString());
+  const auto picture = data.imageData().value<QImage>();
+  if (picture.isNull()) return emit failed(tr("There is no picture to paste, and no path of a file."));
+  open(tr("Pasted image"), [picture] { return Document{fromQImage(picture)}; });
+}
+
+void ImageOpener::open(const QString& name, const std::function<Document()>& load) {
+  constexpr int thumbnailSide = 256;
+  const int request = ++newestRequest_;
+  emit started(name);
+  inBackground(
+      *this,
+      [load, name] {
+        Document document = load();
+        document.name = name;
+        document.thumbnail = thumbnailOf(document.image, thumbnailSide);
+        return document;
+      },
+      [this, request](const Document& document) {
+        if (request == newestRequest_) emit opened(document);
+      },
+      [this, request](const QString& message) {
+        if (request == newestRequest_) emit failed(message);
+      });
+}
+
+}  // namespace seamscope

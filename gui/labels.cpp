@@ -1,0 +1,50 @@
+#include "gui/labels.hpp"
+
+#include <QStylePainter>
+
+namespace seamscope {
+
+QLabel* makeLabel(const char* role, const QString& text) {
+  auto* label = new QLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setProperty("role", role);
+  label->setText(text);
+  return label;
+}
+
+QLabel* makeParagraph(const char* role) {
+  QLabel* label = makeLabel(role);
+  label->setWordWrap(true);
+  label->setMinimumWidth(1);  // or a long path would widen the window
+  return label;
+}
+
+ElidedLabel::ElidedLabel(const char* role) {
+  setTextFormat(Qt::PlainText);
+  setProperty("role", role);
+}
+
+void ElidedLabel::setLine(const QString& line) {
+  setText(line);
+  setToolTip(plainToolTip(line));
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
+  const QRect room = contentsRect();
+  QStylePainter(this).drawItemText(room, static_cast<int>(alignment()), palette(), isEnabled(),
+                                   fontMetrics().elidedText(text(), Qt::ElideRight, room.width()),
+                                   foregroundRole());
+}
+
+QString plainToolTip(const QString& text) {
+  return text.isEmpty() ? text : "<p>" + text.toHtmlEscaped().replace('\n', "<br>") + "</p>";
+}
+
+void setTone(QWidget& widget, const QString& tone) {
+  if (widget.property("tone") == tone) return;
+  widget.setProperty("tone", tone);
+  widget.style()->polish(&widget);
+  widget.update();
+}
+
+}  // namespace seamscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QLabel>
+
+// Labels here hold plain text, so a file's name is never taken for markup.
+namespace seamscope {
+
+/// `role` picks a style of the theme: "heading", "title", "muted", "problem", or "" for none.
+QLabel* makeLabel(const char* role, const QString& text = {});
+
+/// The same, wrapping at the width that it is given.
+QLabel* makeParagraph(const char* role);
+
+/// One line that gives way when there is little room; its tooltip has the whole text.
+class ElidedLabel : public QLabel {
+ public:
+  explicit ElidedLabel(const char* role);
+  void setLine(const QString& line);
+  QSize minimumSizeHint() const override { return {0, QLabel::minimumSizeHint().height()}; }
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+};
+
+QString plainToolTip(const QString& text);
+
+/// Sets the property by which the theme colours a widget.
+void setTone(QWidget& widget, const QString& tone);
+
+}  // namespace seamscope

@@ -1,0 +1,89 @@
+#include "gui/panels/block_section.hpp"
+
+#include <QSpinBox>
+#include <QToolButton>
+
+#include "core/job/job_text.hpp"
+#include "core/support/text.hpp"
+#include "gui/labels.hpp"
+
+namespace seamscope {
+namespace {
+
+constexpr std::array<BlockSize, 8> presets{
+    {{8, 8}, {16, 16}, {32, 8}, {32, 32}, {8, 32}, {64, 4}, {256, 1}, {13, 7}}};
+
+QSpinBox* makeSide(const char* objectName, const QString& name) {
+  auto* box = new QSpinBox;
+  box->setObjectName(objectName);
+  box->setAccessibleName(name);
+  box->setToolTip(name);
+  box->setRange(1, longestBlockSide);
+  box->setKeyboardTracking(false);
+  box->setFixedWidth(4 * box->fontMetrics().horizontalAdvance('0') + 36);
+  return box;
+}
+
+}  // namespace
+
+BlockSection::BlockSection(const Job& job)
+    : Section(tr("Block size")),
+      width_(makeSide("blockWidth", tr("Block width"))),
+      height_(makeSide("blockHeight", tr("Block height"))),
+      threads_(makeLabel("muted")) {
+  setObjectName("blockPicker");
+  threads_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  threads_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  auto* sides = new QHBoxLayout;
+  sides->addWidget(width_);
+  sides->addWidget(makeLabel("muted", "×"));
+  sides->addWidget(height_);
+  sides->addWidget(threads_, 1);
+  form().addRow(sides);
+
+  auto* grid = new QGridLayout;
+  grid->setSpacing(4);
+  form().addRow(grid);
+  for (const BlockSize preset : presets) {
+    auto* button = new QToolButton;
+    button->setObjectName("block" + QString::fromStdString(blockText(preset)));
+    button->setText(QString("%1×%2").arg(preset.width).arg(preset.height));
+    button->setCheckable(true);
+    button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    connect(button, &QToolButton::clicked, this, [this, preset] {
+      setBlock(preset);
+      emit edited();
+    });
+    const auto place = static_cast<int>(presets_.size());
+    grid->addWidget(button, place / 4, place % 4);
+    presets_.emplace_back(preset, button);
+  }
+
+  setBlock(job.block);
+  for (QSpinBox* side : {width_, height_}) {
+    connect(side, &QSpinBox::valueChanged, this, [this] {
+      describeBlock();
+      emit edited();
+    });
+  }
+}
+
+BlockSize BlockSection::block() const {
+  return {width_->value(), height_->value()};
+}
+
+void BlockSection::setBlock(BlockSize block) {
+  const QSignalBlocker quietWidth(width_);
+  const QSignalBlocker quietHeight(height_);
+  width_->setValue(block.width);
+  height_->setValue(block.height);
+  describeBlock();
+}
+
+void BlockSection::describeBlock() {
+  const std::uint64_t threads = static_cast<std::uint64_t>(width_->value()) * height_->value();
+  threads_->setText(QString::fromStdString(counted(threads, "thread")));
+  for (const auto& [preset, button] : presets_) button->setChecked(preset == block());
+}
+
+}  // namespace seamscope

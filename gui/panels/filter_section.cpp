@@ -1,0 +1,136 @@
+#include "gui/panels/filter_section.hpp"
+
+#include <QComboBox>
+#include <QPainter>
+#include <QPushButton>
+
+#include "gui/labels.hpp"
+#include "gui/panels/parameter_editor.hpp"
+#include "gui/theme.hpp"
+
+namespace seamscope {
+namespace {
+
+/// A dot for a correct variant and a triangle for a faulty one, so that colour is not the only sign.
+QIcon markOf(const Variant& variant) {
+  QPixmap mark(48, 48);
+  mark.fill(Qt::transparent);
+  QPainter painter(&mark);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(variant.faulty() ? theme::faulty : theme::correct);
+  if (variant.faulty()) {
+    painter.drawPolygon(QPolygon{{22, 9}, {38, 37}, {6, 37}});
+  } else {
+    painter.drawEllipse(QPoint(22, 24), 12, 12);
+  }
+  painter.end();
+  return mark;
+}
+
+}  // namespace
+
+FilterSection::FilterSection(const Job& job)
+    : Section(tr("Filter")),
+      filters_(new QComboBox),
+      variants_(new QComboBox),
+      summary_(makeParagraph("muted")),
+      faultCard_(new QFrame),
+      fault_(makeParagraph("")),
+      showTwin_(new QPushButton),
+      parameterForm_(new QFormLayout) {
+  filters_->setObjectName("filter");
+  filters_->setAccessibleName(tr("Filter"));
+  variants_->setObjectName("variant");
+  variants_->setAccessibleName(tr("Variant"));
+  faultCard_->setObjectName("faultCard");
+  showTwin_->setObjectName("showTwin");
+  auto* card = new QVBoxLayout(faultCard_);
+  card->addWidget(fault_);
+  card->addWidget(showTwin_);
+  for (QWidget* row : std::initializer_list<QWidget*>{filters_, variants_, summary_, faultCard_})
+    form().addRow(row);
+  parameterForm_->setSpacing(form().spacing());
+  form().addRow(parameterForm_);
+
+  for (const Filter& each : builtInFilters()) {
+    filters_->addItem(QString::fromStdString(each.name));
+    filters_->setItemData(filters_->count() - 1, QString::fromStdString(each.summary), Qt::ToolTipRole);
+  }
+  filters_->setCurrentText(QString::fromStdString(job.filter));
+  listVariants();
+  variants_->setCurrentText(QString::fromStdString(job.variant));
+  values_ = filter().complete(variant(), job.parameters);
+  describeVariant();
+  buildParameterForm();
+
+  connect(filters_, &QComboBox::currentIndexChanged, this, &FilterSection::chooseFilter);
+  connect(variants_, &QComboBox::currentIndexChanged, this, &FilterSection::chooseVariant);
+  connect(showTwin_, &QPushButton::clicked, this, [this] {
+    variants_->setFocus();  // the button is about to go
+    variants_->setCurrentText(QString::fromStdString(variant().fixedTwin));
+  });
+}
+
+void FilterSection::store(Job& job) const {
+  job.filter = filter().name;
+  job.variant = variant().name;
+  job.parameters = values_;
+}
+
+const Filter& FilterSection::filter() const {
+  return builtInFilters().at(filters_->currentIndex());
+}
+
+const Variant& FilterSection::variant() const {
+  return filter().variants.at(variants_->currentIndex());
+}
+
+void FilterSection::chooseFilter() {
+  listVariants();
+  values_ = filter().complete(variant(), {});
+  chooseVariant();
+}
+
+void FilterSection::chooseVariant() {
+  // The other values stay, so that a faulty variant and its twin are seen on equal terms.
+  for (const auto& [name, value] : variant().initial) values_[name] = value;
+  describeVariant();
+  buildParameterForm();
+  emit variantChosen(variant().faulty());
+  emit edited();
+}
+
+void FilterSection::listVariants() {
+  const QSignalBlocker quiet(variants_);
+  variants_->clear();
+  for (const Variant& each : filter().variants) {
+    variants_->addItem(markOf(each), QString::fromStdString(each.name));
+    variants_->setItemData(variants_->count() - 1, plainToolTip(QString::fromStdString(each.summary)),
+                           Qt::ToolTipRole);
+  }
+}
+
+void FilterSection::describeVariant() {
+  summary_->setText(QString::fromStdString(filter().summary + " " + variant().summary));
+  fault_->setText(QString::fromStdString(variant().summary));
+  showTwin_->setText(tr("Run the fixed twin: %1").arg(QString::fromStdString(variant().fixedTwin)));
+  form().setRowVisible(summary_, !variant().faulty());
+  form().setRowVisible(faultCard_, variant().faulty());
+}
+
+void FilterSection::buildParameterForm() {
+  while (parameterForm_->rowCount() > 0) parameterForm_->removeRow(0);
+  QWidget* previous = showTwin_;
+  for (const Parameter& parameter : filter().parameters) {
+    QWidget* editor =
+        makeParameterEditor(parameter, values_.at(parameter.name), [this, &parameter](double value) {
+          values_[parameter.name] = value;
+          emit edited();
+        });
+    addField(*parameterForm_, QString::fromStdString(parameter.name), editor);
+    setTabOrder(std::exchange(previous, editor), editor);
+  }
+}
+
+}  // namespace seamscope

@@ -1,0 +1,59 @@
+#include "gui/panels/parameter_editor.hpp"
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+
+#include "gui/labels.hpp"
+
+namespace seamscope {
+namespace {
+
+/// Takes many decimals but shows no trailing zeros, and takes a point or a comma for the decimal mark.
+class NumberBox : public QDoubleSpinBox {
+ public:
+  NumberBox() {
+    QLocale plain = QLocale::c();
+    plain.setNumberOptions(QLocale::OmitGroupSeparator | QLocale::RejectGroupSeparator);
+    setLocale(plain);
+  }
+  QString textFromValue(double value) const override {
+    return QString::number(value, 'f', QLocale::FloatingPointShortest);
+  }
+  QValidator::State validate(QString& text, int& position) const override {
+    if (decimals() > 0) text.replace(',', '.');
+    return QDoubleSpinBox::validate(text, position);
+  }
+};
+
+QWidget* makeChoice(const Parameter& parameter, double value, const std::function<void(double)>& changed) {
+  auto* box = new QComboBox;
+  for (const std::string& choice : parameter.choices) box->addItem(QString::fromStdString(choice));
+  box->setCurrentIndex(static_cast<int>(value));
+  QObject::connect(box, &QComboBox::currentIndexChanged, box, changed);
+  return box;
+}
+
+QWidget* makeNumber(const Parameter& parameter, double value, const std::function<void(double)>& changed) {
+  auto* box = new NumberBox;
+  box->setDecimals(parameter.kind == Parameter::Kind::Integer ? 0 : 9);
+  box->setRange(parameter.lowest, parameter.highest);
+  box->setSingleStep(parameter.step);
+  box->setValue(value);
+  box->setKeyboardTracking(false);  // "0.0" on the way to "0.004" is not a request
+  QObject::connect(box, &QDoubleSpinBox::valueChanged, box, changed);
+  return box;
+}
+
+}  // namespace
+
+QWidget* makeParameterEditor(const Parameter& parameter, double value,
+                             const std::function<void(double)>& changed) {
+  QWidget* editor =
+      (parameter.kind == Parameter::Kind::Choice ? makeChoice : makeNumber)(parameter, value, changed);
+  editor->setObjectName(QString::fromStdString(parameter.name));
+  editor->setToolTip(
+      plainToolTip(QString::fromStdString(parameter.summary + "\nTakes " + parameter.domain() + ".")));
+  return editor;
+}
+
+}  // namespace seamscope

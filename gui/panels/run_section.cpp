@@ -1,0 +1,99 @@
+#include "gui/panels/run_section.hpp"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
+
+#include "core/filters/filter.hpp"
+#include "core/job/job_text.hpp"
+#include "core/support/error.hpp"
+#include "gui/labels.hpp"
+
+namespace seamscope {
+namespace {
+
+template <typename Value>
+std::optional<Value> unlessBlank(const QLineEdit& field, Value (*parse)(std::string_view)) {
+  if (field.text().trimmed().isEmpty()) return std::nullopt;
+  return parse(field.text().toStdString());
+}
+
+}  // namespace
+
+RunSection::RunSection(const Job& job)
+    : Section(tr("Run")),
+      seed_(job.seed),
+      tolerance_(job.tolerance),
+      device_(new QComboBox),
+      shake_(new QCheckBox(tr("Shake the order of blocks"))),
+      seedField_(new QLineEdit(job.seed ? QString::number(*job.seed) : "")),
+      toleranceField_(new QLineEdit(
+          job.tolerance ? QString::number(*job.tolerance, 'g', QLocale::FloatingPointShortest) : "")),
+      problem_(makeParagraph("problem")) {
+  device_->setObjectName("device");
+  device_->addItem(tr("automatic"), "auto");
+  device_->addItem(tr("CPU emulator"), "emulator");
+  const QString wanted = QString::fromStdString(job.device);
+  if (device_->findData(wanted) < 0) device_->addItem(wanted, wanted);
+  device_->setCurrentIndex(device_->findData(wanted));
+
+  shake_->setObjectName("shake");
+  shake_->setToolTip(
+      plainToolTip(tr("A race can leave no mark. Disturbing the order of blocks brings it out.")));
+  shake_->setChecked(job.shake.value_or(findFilter(job.filter).variant(job.variant).faulty()));
+  seedField_->setObjectName("seed");
+  seedField_->setPlaceholderText(tr("new for each run"));
+  seedField_->setToolTip(tr("On the emulator, the same seed replays the same race"));
+  toleranceField_->setObjectName("tolerance");
+  toleranceField_->setPlaceholderText(tr("the filter's own"));
+  toleranceField_->setToolTip(tr("The largest difference that counts as rounding"));
+  problem_->setObjectName("runProblem");
+
+  form().addRow(shake_);
+  addField(form(), tr("device"), device_);
+  addField(form(), tr("seed"), seedField_);
+  addField(form(), tr("tolerance"), toleranceField_);
+  form().addRow(problem_);
+  form().setRowVisible(problem_, false);
+
+  connect(device_, &QComboBox::currentIndexChanged, this, &Section::edited);
+  connect(shake_, &QCheckBox::toggled, this, &Section::edited);
+  connect(seedField_, &QLineEdit::editingFinished, this, &RunSection::readFields);
+  connect(toleranceField_, &QLineEdit::editingFinished, this, &RunSection::readFields);
+}
+
+void RunSection::store(Job& job) const {
+  job.device = device_->currentData().toString().toStdString();
+  job.shake = shake_->isChecked();
+  job.seed = seed_;
+  job.tolerance = tolerance_;
+}
+
+void RunSection::listGpus(const QStringList& names) {
+  for (qsizetype ordinal = 0; ordinal < names.size(); ++ordinal) {
+    const QString id = QString("cuda:%1").arg(ordinal);
+    if (device_->findData(id) < 0) device_->addItem(id, id);
+    device_->setItemText(device_->findData(id), QString("%1: %2").arg(ordinal).arg(names[ordinal]));
+  }
+}
+
+void RunSection::setShake(bool shake) {
+  const QSignalBlocker quiet(shake_);
+  shake_->setChecked(shake);
+}
+
+void RunSection::readFields() {
+  problem_->clear();
+  try {
+    const std::pair typed{unlessBlank(*seedField_, parseSeed), unlessBlank(*toleranceField_, parseTolerance)};
+    if (typed != std::pair{seed_, tolerance_}) {
+      std::tie(seed_, tolerance_) = typed;
+      emit edited();
+    }
+  } catch (const Error& error) {
+    problem_->setText(error.what());
+  }
+  form().setRowVisible(problem_, !problem_->text().isEmpty());
+}
+
+}  // namespace seamscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gui/panels/section.hpp"
+
+class QCheckBox;
+class QComboBox;
+class QLabel;
+class QLineEdit;
+
+namespace seamscope {
+
+/// Device, shaking, seed and tolerance.
+class RunSection : public Section {
+  Q_OBJECT
+
+ public:
+  explicit RunSection(const Job& job);
+
+  void store(Job& job) const override;
+  void listGpus(const QStringList& names);
+  /// Does not count as an edit.
+  void setShake(bool shake);
+
+ private:
+  void readFields();
+
+  std::optional<std::uint64_t> seed_;
+  std::optional<double> tolerance_;
+  QComboBox* device_;
+  QCheckBox* shake_;
+  QLineEdit* seedField_;
+  QLineEdit* toleranceField_;
+  QLabel* problem_;
+};
+
+}  // namespace seamscope

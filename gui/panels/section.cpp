@@ -1,0 +1,27 @@
+#include "gui/panels/section.hpp"
+
+#include "gui/labels.hpp"
+
+namespace seamscope {
+
+Section::Section(const QString& title) : form_(new QFormLayout(this)) {
+  form_->setContentsMargins({});
+  form_->setSpacing(6);
+  QLabel* heading = makeLabel("heading", title.toUpper());
+  QFont font = heading->font();
+  font.setLetterSpacing(QFont::PercentageSpacing, 112);
+  heading->setFont(font);
+  form_->addRow(heading);
+}
+
+void Section::addField(QFormLayout& form, const QString& label, QWidget* field) {
+  QLabel* name = makeLabel("muted", label);
+  name->setMinimumWidth(8 * name->fontMetrics().horizontalAdvance('0') + 4);
+  name->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);  // centred on its field
+  name->setBuddy(field);
+  field->setAccessibleName(label);
+  field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  form.addRow(name, field);
+}
+
+}  // namespace seamscope

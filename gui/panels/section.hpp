@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QFormLayout>
+#include <QWidget>
+
+#include "core/job/job.hpp"
+
+namespace seamscope {
+
+/// A titled part of the side panel, which edits some of a job's fields.
+class Section : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit Section(const QString& title);
+
+  virtual void store(Job& job) const = 0;
+
+ signals:
+  void edited();
+
+ protected:
+  QFormLayout& form() const { return *form_; }
+
+  /// A row whose label has the width that all sections' labels have, so that their fields line up.
+  static void addField(QFormLayout& form, const QString& label, QWidget* field);
+
+ private:
+  QFormLayout* form_;
+};
+
+}  // namespace seamscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QScrollArea>
+
+#include "gui/session.hpp"
+
+namespace seamscope {
+
+/// The sections that edit the session's job. Each change applies at once.
+class SidePanel : public QScrollArea {
+  Q_OBJECT
+
+ public:
+  explicit SidePanel(Session& session);
+};
+
+}  // namespace seamscope

@@ -1,0 +1,122 @@
+#include "gui/viewer.hpp"
+
+#include <QApplication>
+#include <clocale>
+#include <future>
+
+#include "core/command/deliver.hpp"
+#include "core/files/save_image.hpp"
+#include "core/report/json_report.hpp"
+#include "gpu/devices.hpp"
+#include "gui/display/opengl.hpp"
+#include "gui/display/probe.hpp"
+#include "gui/files/qt_images.hpp"
+#include "gui/main_window.hpp"
+#include "gui/theme.hpp"
+
+// Outside the namespace, as Q_INIT_RESOURCE demands.
+static void loadResources() {
+  Q_INIT_RESOURCE(resources);
+}
+
+namespace seamscope {
+namespace {
+
+/// Qt aborts when it finds no display; this ends with a sentence and the usual status instead.
+std::unique_ptr<QApplication> startApplication(char** argv) {
+  static int argc = 1;  // the other arguments are not Qt's
+  requestOpenGl();
+  qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+    if (type != QtFatalMsg) return printMessage(message.toStdString());
+    printMessage("The viewer cannot open a display; 'seamscope check' needs none.");
+    std::_Exit(CouldNotRun);
+  });
+  auto application = std::make_unique<QApplication>(argc, argv);
+  qInstallMessageHandler(nullptr);
+  setUpApplication();
+  return application;
+}
+
+void giveUp(const QString& message) {
+  printMessage(message.toStdString());
+  QApplication::exit(CouldNotRun);
+}
+
+/// What the command line asks to be written, for the first job that finishes.
+void deliver(const CommandLine& line, MainWindow& window) {
+  try {
+    Outcome outcome = *window.session().outcome();
+    const std::size_t notesShown = outcome.notes.size();
+    savePictures(line, outcome);
+    if (!line.screenshot.empty())
+      outcome.addNotes(saveImage(line.screenshot, fromQImage(window.grab().toImage())));
+    if (line.json) printResult(jsonReport(outcome));
+    for (const std::string& note : std::span(outcome.notes).subspan(notesShown)) printMessage(note);
+    if (!line.screenshot.empty()) QApplication::exit(NoDefect);
+  } catch (const std::exception&) {
+    giveUp(QString::fromStdString(currentErrorMessage()));
+  }
+}
+
+int showWindow(const CommandLine& line) {
+  OffscreenSurface surface;
+  SharedContext{surface};  // a QOpenGLWidget crashes where this throws
+
+  MainWindow window(line.job);
+  Session& session = window.session();
+  // With nobody to read the window, or with files to write for this very image, a failure ends the program.
+  const bool scripted =
+      !line.screenshot.empty() || !line.output.empty() || !line.heatmap.empty() || line.json;
+  QMetaObject::Connection firstOpen;
+  QMetaObject::Connection firstJob;
+  if (scripted) {
+    firstOpen = QObject::connect(&window.opener(), &ImageOpener::failed, giveUp);
+    firstJob = QObject::connect(&session, &Session::stateChanged, [&] {
+      if (session.state() == Session::State::Failed) giveUp(session.failure());
+      if (session.state() != Session::State::Finished) return;
+      QObject::disconnect(firstOpen);
+      QObject::disconnect(firstJob);
+      QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+      deliver(line, window);
+    });
+  }
+  if (line.image.empty()) {
+    window.opener().openSample();
+  } else {
+    window.opener().openFile(line.image);
+  }
+  window.show();
+  return QApplication::exec();
+}
+
+}  // namespace
+
+void setUpApplication() {
+  loadResources();
+  QApplication::setApplicationName("seamscope");
+  QApplication::setApplicationDisplayName("Seamscope");
+  std::setlocale(LC_NUMERIC, "C");  // Qt takes the user's, in which a codec would misread "1.0"
+  theme::apply();
+}
+
+int runViewer(int argc, char** argv) {
+  try {
+    if (argc == 2 && argv[1] == std::string_view("--probe")) {
+      const auto application = startApplication(argv);
+      printResult(probeDisplay());
+      return NoDefect;
+    }
+    const CommandLine line = parseCommandLine(argc, argv);
+    if (line.command == Command::PrintedHelp) return NoDefect;
+    if (line.command != Command::View) throw Error("This is the viewer; subcommands belong to 'seamscope'.");
+    // CUDA takes as long to start as Qt does, so they start together. The first job reports any error.
+    const auto warmUp = std::async(std::launch::async, [&] { Devices().open(line.job.device); });
+    const auto application = startApplication(argv);
+    return showWindow(line);
+  } catch (const std::exception&) {
+    printMessage(currentErrorMessage());
+    return CouldNotRun;
+  }
+}
+
+}  // namespace seamscope

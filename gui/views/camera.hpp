@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QObject>
+#include <QPointF>
+#include <QSize>
+
+namespace seamscope {
+
+/// The zoom and pan that all views share. Screen measures are in device pixels, so a zoom of 1 is exact.
+class Camera : public QObject {
+  Q_OBJECT
+
+ public:
+  /// Screen pixels for each image pixel.
+  double zoom() const { return zoom_; }
+  bool isFitted() const { return fitted_; }
+  /// Where the image's top left corner is in a view; on a whole pixel, which keeps the picture sharp.
+  QPointF corner() const;
+  QPointF toImage(QPointF screen) const { return (screen - corner()) / zoom_; }
+
+  /// A new size fits the image again.
+  void setImageSize(QSize size);
+  void setViewSize(QSize size);
+
+  /// Shows the whole image, and goes on doing so as the views change size.
+  void fit();
+  /// Keeps what is at `anchor` there.
+  void zoomTo(double zoom, QPointF anchor);
+  void zoomTo(double zoom) { zoomTo(zoom, viewCentre()); }
+  void pan(QPointF screenDistance);
+
+ signals:
+  void changed();
+
+ private:
+  QPointF viewCentre() const { return QPointF(view_.width(), view_.height()) / 2; }
+  double fittingZoom() const;
+  void moveTo(QPointF centre);
+
+  QSize image_{1, 1};
+  QSize view_{1, 1};
+  /// The place in the image that is at the middle of the views.
+  QPointF centre_;
+  double zoom_ = 1;
+  bool fitted_ = true;
+};
+
+}  // namespace seamscope

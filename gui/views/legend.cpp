@@ -1,0 +1,114 @@
+#include "gui/views/legend.hpp"
+
+#include <QPainter>
+#include <QPainterPath>
+
+#include "core/support/text.hpp"
+#include "gui/theme.hpp"
+
+namespace seamscope {
+namespace {
+
+constexpr double barHeight = 8;
+
+QString number(double value) {
+  return QString::fromStdString(brief(value));
+}
+
+}  // namespace
+
+Legend::Legend(View view) : view_(view) {
+  setFont(theme::smallFont());
+  setFixedHeight(static_cast<int>(barHeight) + 2 * fontMetrics().height() + 8);
+  setAccessibleName(tr("Legend"));
+}
+
+void Legend::setPicture(const Picture& picture) {
+  range_ = picture.texture ? std::optional(picture.range) : std::nullopt;
+  QStringList labels;
+  for (const Tick& tick : ticks()) labels << tick.label;
+  setAccessibleDescription(labels.join(", "));
+  update();
+}
+
+std::vector<Legend::Tick> Legend::ticks() const {
+  if (!range_ || !hasRamp()) return {};
+  const auto [low, high] = *range_;
+  if (view_ != View::Heatmap) return {{0, number(low)}, {1, number(high)}};
+
+  // Round errors, at their own places on the ramp.
+  const HeatScale scale{low, high};
+  std::vector<Tick> all{{0, "> " + number(low)}};
+  for (const double position : {0.3, 0.52, 0.75}) {
+    const double error = QString::number(scale.errorAt(position), 'g', 1).toDouble();
+    const double place = scale.positionOf(error);
+    if (place - all.back().position > 0.17 && place < 0.85) all.push_back({place, number(error)});
+  }
+  all.push_back({1, number(high)});
+  return all;
+}
+
+QImage Legend::ramp() const {
+  QImage shades(256, 1, QImage::Format_RGB32);
+  for (int x = 0; x < shades.width(); ++x) {
+    shades.setPixelColor(
+        x, 0, view_ == View::Heatmap ? theme::colourOf(heatRamp().row<Rgb>(0)[x]) : QColor(x, x, x));
+  }
+  return shades;
+}
+
+void Legend::paintEvent(QPaintEvent* /*event*/) {
+  if (!range_) return;
+  QPainter painter(this);
+  painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+  painter.setPen(theme::mutedText);
+  const double line = fontMetrics().height();
+  paintRamp(painter, QRectF(0, 0, width(), barHeight + 2 + line));
+  const QRectF lastRow(0, height() - line, width(), line);
+  if (view_ == View::Heatmap) {
+    paintSwatches(painter, lastRow);
+  } else {
+    painter.drawText(lastRow, Qt::AlignVCenter, tr("Values shown from black to white"));
+  }
+}
+
+void Legend::paintRamp(QPainter& painter, const QRectF& row) const {
+  const QRectF bar(row.topLeft(), QSizeF(row.width(), barHeight));
+  QPainterPath rounded;
+  rounded.addRoundedRect(bar, barHeight / 2, barHeight / 2);
+  painter.save();
+  painter.setClipPath(rounded);
+  painter.setOpacity(hasRamp() ? 1 : 0.2);
+  painter.drawImage(bar, ramp());
+  painter.restore();
+
+  if (!hasRamp())
+    painter.drawText(row, Qt::AlignBottom, tr("No finite error above %1").arg(number(range_->low)));
+  for (const auto& [position, label] : ticks()) {
+    const double labelWidth = fontMetrics().horizontalAdvance(label) + 1;
+    const double left =
+        std::max(0.0, std::min(position * row.width() - labelWidth / 2, row.width() - labelWidth));
+    painter.drawText(QRectF(left, row.top(), labelWidth, row.height()), Qt::AlignBottom, label);
+  }
+}
+
+void Legend::paintSwatches(QPainter& painter, const QRectF& row) const {
+  const std::array<std::pair<Rgb, QString>, 4> swatches{{{matchColour, tr("equal")},
+                                                         {roundingColour, tr("rounding")},
+                                                         {unwrittenColour, tr("unwritten")},
+                                                         {nonFiniteColour, tr("NaN or ∞")}}};
+  constexpr double side = 9;
+  double left = 0.5;
+  for (const auto& [colour, label] : swatches) {
+    painter.save();
+    painter.setPen(theme::outline);
+    painter.setBrush(theme::colourOf(colour));
+    painter.drawRoundedRect(QRectF(left, row.center().y() - side / 2, side, side), 2, 2);
+    painter.restore();
+    left += side + 5;
+    painter.drawText(row.adjusted(left, 0, 0, 0), Qt::AlignVCenter, label);
+    left += fontMetrics().horizontalAdvance(label) + 12;
+  }
+}
+
+}  // namespace seamscope
