@@ -31,6 +31,7 @@ Reference ReferenceCache::get(const Filter& filter, const FilterCall& call, Prog
   }
 
   const Entry& entry = entries_.front();
+  progress.checkpoint();
   while (!entry.waitFor(2ms)) progress.set(entry.progress.fraction());
   try {
     return entry.reference.get();

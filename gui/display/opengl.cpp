@@ -17,7 +17,7 @@ void requestOpenGl() {
   QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
 }
 
-SharedContext::SharedContext(QOffscreenSurface& surface) {
+SharedContext::SharedContext(QOffscreenSurface& surface) : surface_(surface) {
   context_.setShareContext(QOpenGLContext::globalShareContext());
   if (!context_.create() || !context_.makeCurrent(&surface) ||
       context_.format().version() < qMakePair(3, 3)) {

@@ -21,16 +21,20 @@ class OffscreenSurface : public QOffscreenSurface {
   OffscreenSurface() { create(); }
 };
 
-/// A context that shares textures with the views, current on the thread that made it for as long as it lives.
+/// A context that shares textures with the views, current on the thread that made it.
 class SharedContext {
  public:
   /// Throws Error when the display has no OpenGL 3.3.
   explicit SharedContext(QOffscreenSurface& surface);
 
+  /// Only needed on a thread that has used another context since.
+  void makeCurrent() { context_.makeCurrent(&surface_); }
+
   /// "4.6 (Core Profile) on NVIDIA H100".
   std::string description() const;
 
  private:
+  QOffscreenSurface& surface_;
   QOpenGLContext context_;
 };
 

@@ -1,4 +1,4 @@
 seamscope_add_tests(core_tests
-  SOURCES image_test.cpp sample_test.cpp
-  LINKS GTest::gtest_main)
+  SOURCES compare_test.cpp image_test.cpp reference_test.cpp sample_test.cpp
+  LINKS seamscope_files GTest::gtest_main)
 add_subdirectory(files)

@@ -1,0 +1,3 @@
+seamscope_add_tests(gpu_tests
+  SOURCES correct_kernels_test.cpp emulator_test.cpp faulty_kernels_test.cpp running_test.cpp
+  LINKS seamscope_files seamscope_gpu Boost::context GTest::gtest_main)

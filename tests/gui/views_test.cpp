@@ -1,0 +1,220 @@
+// What the views really draw, read back from the screen.
+#include <QApplication>
+#include <QWheelEvent>
+#include <cmath>
+
+#include "core/image/convert.hpp"
+#include "core/image/opencv.hpp"
+#include "gui/display/frame_builder.hpp"
+#include "gui/display/opengl.hpp"
+#include "gui/files/qt_images.hpp"
+#include "tests/gui/window_driver.hpp"
+#include "tests/support/images.hpp"
+
+namespace seamscope::test {
+namespace {
+
+using enum PixelType;
+
+class Views : public WindowTest {
+ protected:
+  /// The image's own rectangle of a view, which must be at actual size.
+  Image shownPixels(const char* view) const {
+    const QPoint corner = camera().corner().toPoint();
+    const Image whole = shown(view);
+    return fromMat(
+        asMat(whole)(cv::Rect(corner.x(), corner.y(), outcome().input.width(), outcome().input.height()))
+            .clone());
+  }
+
+  static double largestDifference(const Image& first, const Image& second) {
+    return cv::norm(asMat(first), asMat(second), cv::NORM_INF);
+  }
+
+  static int countOf(const Image& picture, Rgb colour) {
+    return static_cast<int>(std::count(picture.row<Rgb>(0), picture.row<Rgb>(picture.height()), colour));
+  }
+};
+RUN_ON_EACH_DEVICE(Views);
+
+TEST_P(Views, TheResultIsDrawnPixelForPixelInEveryLayout) {
+  for (const PixelType type : {U8, U16, F32}) {
+    for (const int channels : {1, 3, 4}) {
+      start(jobOf("triangular/tiled", noise({61, 43, channels, type})));
+      press(Qt::Key_0, Qt::ControlModifier);
+      const Comparison& comparison = outcome().evidence.comparison;
+      const DisplayRange range = displayRange(comparison.reference.image);
+      const Image screen = shownPixels("resultView");
+      double worst = 0;
+      for (int y = 0; y < 43; ++y) {
+        for (int sample = 0; sample < 61 * 3; ++sample) {
+          const double value = comparison.output.at(sample / 3, y, sample % 3 % channels);
+          const double shade = 255 * std::clamp((value - range.low) / (range.high - range.low), 0.0, 1.0);
+          worst = std::max(worst, std::abs(screen.at(sample / 3, y, sample % 3) - shade));
+        }
+      }
+      EXPECT_LT(worst, 0.6) << describe(outcome().input.layout());
+    }
+  }
+}
+
+TEST_P(Views, TheHeatmapOnScreenIsTheOneThatIsSaved) {
+  cv::Mat levels;
+  asMat(noise({150, 101, 3})).convertTo(levels, CV_32F, 1.0 / 255);
+  const Image withNan = withSample(noise({75, 51, 1, F32}), 15, 15, 0, NAN);
+  for (const Job& job :
+       {jobOf("gradient/in-place", noise({75, 51, 4})), jobOf("sobel/short-grid", noise({75, 51, 3, U16})),
+        jobOf("diffusion/in-place", noise({75, 51, 1, U16})), jobOf("heat/tiled", noise({75, 51})),
+        jobOf("triangular/no-halo", withNan), jobOf("prewitt/plain", fromMat(levels))}) {
+    start(job);
+    press(Qt::Key_0, Qt::ControlModifier);
+    const Evidence& evidence = outcome().evidence;
+    ASSERT_NE(outcome().diagnosis.verdict, Verdict::Match) << job.filter;
+    // One step of the ramp, where single and double precision round to different sides.
+    EXPECT_LE(largestDifference(shownPixels("heatmapView"),
+                                drawHeatmap(evidence.comparison, evidence.difference.largest)),
+              5)
+        << job.filter;
+  }
+}
+
+TEST_P(Views, OneWrongPixelStaysVisibleAtEveryZoom) {
+  const Layout layout{1499, 1023};
+  OffscreenSurface surface;
+  Device& chosen = device();
+  Camera linked;
+  ImageView view(View::Heatmap, linked);
+  view.resize(301, 203);
+  view.show();
+  ASSERT_TRUE(QTest::qWaitForWindowExposed(&view));
+  linked.setViewSize(view.size() * view.devicePixelRatio());
+  linked.setImageSize({layout.width, layout.height});
+
+  for (const QPoint pixel :
+       {QPoint(0, 0), QPoint(1498, 1022), QPoint(1497, 0), QPoint(767, 511), QPoint(333, 1021)}) {
+    SharedContext context(surface);
+    FrameBuilder frames;
+    const Image right = filled(layout, 100);
+    GuardedBuffer buffer(chosen, layout);
+    buffer.upload(withSample(right, pixel.x(), pixel.y(), 0, 101));
+    frames.begin({}, chosen.info(),
+                 [&](const Frame& frame) { view.setPicture(frame[View::Heatmap], false); });
+    frames.inputReady(right);
+    frames.resultReady(chosen, {buffer.view()});
+    frames.referenceReady({right});
+
+    for (int step = 0; step < 48; ++step) {
+      linked.zoomTo(0.025 * std::pow(1.11, step));
+      linked.pan(QPointF(150.3, 100.6) - linked.corner() - pixel * linked.zoom());
+      const int lit = countOf(fromQImage(view.grabFramebuffer().convertToFormat(QImage::Format_RGB32)),
+                              heatRamp().row<Rgb>(0)[255]);
+      EXPECT_GE(lit, 1) << "zoom " << linked.zoom() << " at " << pixel.x() << ", " << pixel.y();
+      EXPECT_LE(lit, std::pow(std::ceil(linked.zoom()) + 1, 2));
+    }
+    view.setPicture({}, false);
+    context.makeCurrent();  // for the textures' sake, after the view has used its own
+  }
+}
+
+TEST_P(Views, ZoomAndPanAreLinked) {
+  start(jobOf("sobel/plain", noise({400, 300, 3})));
+  press(Qt::Key_3);
+  const Image fitted = shown("resultView");
+  QWidget& heatmap = find("heatmapView");
+  const QPointF pointer(heatmap.width() / 2 - 40, heatmap.height() / 2 + 30);
+  const QPointF under = camera().toImage(pointer);
+  const double zoom = camera().zoom();
+  QWheelEvent wheel(pointer, heatmap.mapToGlobal(pointer), {}, {0, 720}, {}, {}, Qt::NoScrollPhase, false);
+  QApplication::sendEvent(&heatmap, &wheel);
+  EXPECT_DOUBLE_EQ(camera().zoom(), 4 * zoom);
+  EXPECT_LT((camera().toImage(pointer) - under).manhattanLength(), 2 / zoom);
+
+  const QPointF corner = camera().corner();
+  QTest::mousePress(&heatmap, Qt::LeftButton, {}, {100, 100});
+  QTest::mouseMove(&heatmap, {130, 80});
+  QTest::mouseRelease(&heatmap, Qt::LeftButton, {}, {130, 80});
+  EXPECT_EQ(camera().corner(), corner + QPointF(30, -20));
+  EXPECT_FALSE(sameValues(shown("resultView"), fitted));
+  EXPECT_TRUE(sameValues(shown("resultView"), shown("referenceView")));
+
+  click("block8x8");
+  settle();
+  EXPECT_EQ(camera().corner(), corner + QPointF(30, -20));
+  press(Qt::Key_F);
+  EXPECT_TRUE(sameValues(shown("resultView"), fitted));
+  press(Qt::Key_0, Qt::ControlModifier);
+  press(Qt::Key_Plus);
+  EXPECT_EQ(text("zoomStatus"), "zoom 200%");
+}
+
+TEST_P(Views, PanesShowSinglyOrSideBySide) {
+  start(jobOf("sobel/plain", noise({40, 30})));
+  const auto visible = [&] {
+    std::string initials;
+    for (const char* view : {"inputView", "resultView", "referenceView", "heatmapView"})
+      initials += find(view).isVisible() ? view[0] : '-';
+    return initials;
+  };
+  EXPECT_EQ(visible(), "-r-h");
+  click("showInputButton");
+  press(Qt::Key_3);
+  EXPECT_EQ(visible(), "irrh");
+  EXPECT_EQ(find("inputView").size(), find("heatmapView").size());
+  QTest::mouseDClick(&find("heatmapView"), Qt::LeftButton);
+  EXPECT_EQ(visible(), "---h");
+  press(Qt::Key_4);
+  EXPECT_EQ(visible(), "---h");
+  EXPECT_TRUE(find<QAction>("showHeatmap").isChecked());
+
+  const QPointF corner = camera().corner();
+  press(Qt::Key_Left);
+  EXPECT_GT(camera().corner().x(), corner.x());
+  QTest::mouseDClick(&find("heatmapView"), Qt::LeftButton);
+  EXPECT_EQ(visible(), "irrh");
+}
+
+TEST_P(Views, TheGridMarksBlockStartsAndHidesNoDefect) {
+  start(jobOf("triangular/no-halo", withSample(filled({60, 40}, 60), 26, 14, 0, 255), {13, 7}));
+  press(Qt::Key_0, Qt::ControlModifier);
+  const Image result = shownPixels("resultView");
+  const Image heatmap = shownPixels("heatmapView");
+  press(Qt::Key_G);
+  const Image ruledResult = shownPixels("resultView");
+  const Image ruledHeatmap = shownPixels("heatmapView");
+  ASSERT_GT(outcome().evidence.difference.wrong.count, 0);
+  for (int y = 0; y < 40; ++y) {
+    for (int x = 0; x < 60; ++x) {
+      const bool onGrid = x % 13 == 0 || y % 7 == 0;
+      EXPECT_EQ(ruledResult.row<Rgb>(y)[x] != result.row<Rgb>(y)[x], onGrid);
+      EXPECT_EQ(ruledHeatmap.row<Rgb>(y)[x] != heatmap.row<Rgb>(y)[x],
+                onGrid && heatmap.row<Rgb>(y)[x] == matchColour);
+    }
+  }
+}
+
+TEST_P(Views, AlphaIsIgnoredUntilAskedFor) {
+  start(jobOf("triangular/plain", imageOf({1, 1, 4}, {200, 100, 50, 0})));
+  press(Qt::Key_0, Qt::ControlModifier);
+  EXPECT_EQ(samplesOf(shownPixels("resultView")), (std::vector<double>{200, 100, 50}));
+  press(Qt::Key_A);
+  EXPECT_EQ(shownPixels("resultView").at(0, 0, 0), shownPixels("resultView").at(0, 0, 2));
+}
+
+TEST_P(Views, LegendsGiveTheRangeAndTheGainInPixelUnits) {
+  start(jobOf("prewitt/byte-overflow", imageOf({2, 1, 1, U16}, {291, 694})));
+  press(Qt::Key_1);
+  EXPECT_EQ(find("inputLegend").accessibleDescription(), "291, 694");
+  EXPECT_GT(countOf(shown("inputView"), {255, 255, 255}), 1000);
+  // 3 · 403 = 1209, which wraps to 185.
+  EXPECT_THAT(find("heatmapLegend").accessibleDescription().toStdString(),
+              testing::MatchesRegex("> 0, .*, 1024"));
+}
+
+TEST_P(Views, AnImageTooLargeForATextureIsStillJudged) {
+  start(jobOf("sobel/short-grid", noise({70001, 16})));
+  EXPECT_THAT(text("differenceLine"), testing::StartsWith("16 wrong pixels"));
+  EXPECT_EQ(text("routeStatus"), "Not displayed");
+}
+
+}  // namespace
+}  // namespace seamscope::test

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <QLabel>
+#include <QTest>
+
+#include "gui/main_window.hpp"
+#include "gui/views/view_area.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/files.hpp"
+
+namespace seamscope::test {
+
+/// The real window, on each device, worked with mouse and keys.
+class WindowTest : public OnEachDevice {
+ protected:
+  /// Shows the window, and waits for the outcome of the job on its image.
+  void start(Job job);
+  /// Waits until the current job has ended, one way or another.
+  void settle();
+  static void waitUntil(const std::function<bool()>& condition);
+
+  template <typename Child = QWidget>
+  Child& find(const char* name = nullptr) const {
+    auto* child = window->findChild<Child*>(name);
+    if (child == nullptr)
+      throw Error(std::string("The window has no such part: ") + (name != nullptr ? name : "?"));
+    return *child;
+  }
+  std::string text(const char* label) const { return find<QLabel>(label).text().toStdString(); }
+  /// What a view shows, as RGB u8.
+  Image shown(const char* view) const;
+  Camera& camera() const { return find<ViewArea>().camera(); }
+  const Outcome& outcome() const;
+
+  void click(const char* name) const;
+  /// Clicks a combo box open, and picks the item with the keys.
+  void choose(const char* name, const QString& item) const;
+  /// Replaces a field's text, and presses Enter.
+  void type(const char* name, const QString& keys) const;
+  /// A key for the window, with the focus on the views.
+  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
+
+  TemporaryFolder folder;
+  std::unique_ptr<MainWindow> window;
+};
+
+}  // namespace seamscope::test

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "core/job/checker.hpp"
+#include "core/job/job_text.hpp"
+#include "gpu/cuda/cuda_device.hpp"
+#include "gpu/devices.hpp"
+
+#define SKIP_WITHOUT_GPU()                                              \
+  if (const auto status = seamscope::cudaStatus(); status.gpus.empty()) \
+  GTEST_SKIP() << "No GPU: " << status.problem
+
+namespace seamscope::test {
+
+/// `kernel` is "filter/variant".
+inline Job jobOf(const std::string& kernel, Image image, BlockSize block = {},
+                 const std::vector<std::string>& settings = {}) {
+  const std::string filter = kernel.substr(0, kernel.find('/'));
+  return {.image = std::move(image),
+          .filter = filter,
+          .variant = kernel.substr(filter.size() + 1),
+          .parameters = parseSettings(filter, settings),
+          .block = block,
+          .seed = 1};
+}
+
+/// A test that runs on the emulator, and on CUDA where there is a GPU.
+class OnEachDevice : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == "cuda") {
+      SKIP_WITHOUT_GPU();
+    }
+  }
+
+  Device& device() { return devices_.open(GetParam()); }
+  Outcome check(const Job& job) { return checker_.check(job, device()); }
+
+ private:
+  Devices devices_;
+  Checker checker_;
+};
+
+}  // namespace seamscope::test
+
+#define RUN_ON_EACH_DEVICE(Suite)                                        \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("emulator", "cuda"), \
+                           [](const auto& each) { return each.param; })
