@@ -1,10 +1,10 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent OpenGLWidgets Widgets GLOBAL)
 
 add_library(seamscope_gui STATIC
-  display/error_pyramid.cpp
   display/frame_builder.cpp
   display/opengl.cpp
   display/probe.cpp
+  display/pyramids.cpp
   display/shader.cpp
   display/texture.cpp
   display/texture_pool.cpp

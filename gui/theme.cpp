@@ -15,7 +15,7 @@ QFont smallFont() {
 void apply() {
   QApplication::setStyle("Fusion");
   QFont font = QApplication::font();
-  font.setFamilies({"Inter", font.family()});
+  font.setFamilies({"Inter", "Noto Sans", "DejaVu Sans", font.family()});
   QApplication::setFont(font);
 
   QPalette palette(QColor(0x2A3041), QColor(0x0F1117));

@@ -32,7 +32,7 @@ void FrameBuilder::inputReady(const Image& input) {
     frame_ = {.input = input.layout(), .device = frame_.device, .whyNotShown = whyTooLarge(input.layout())};
     if (frame_.whyNotShown.empty()) {
       frame_[View::Input] = {pool_.copyOf(input), displayRange(input)};
-      frame_[View::Input].texture->averageLevels();
+      pyramids_.average(*frame_[View::Input].texture);
     }
     input_ = input;
   }
@@ -47,7 +47,7 @@ void FrameBuilder::resultReady(Device& device, const DeviceResult& result) {
   const bool likeLast = !reference_.empty() && reference_.layout() == result.output.layout;
   const DisplayRange range = frame_[likeLast ? View::Reference : View::Input].range;
   frame_[View::Result] = {bringToScreen(device, result.output), range, block_};
-  frame_[View::Result].texture->averageLevels();
+  pyramids_.average(*frame_[View::Result].texture);
   unwritten_ = result.unwritten ? bringToScreen(device, *result.unwritten) : nullptr;
   publish(View::Result);
 }
@@ -58,17 +58,17 @@ void FrameBuilder::referenceReady(const Reference& reference) {
   if (!reference_.isSameAs(reference.image)) {
     reference_ = {};
     expected = {pool_.copyOf(reference.image), displayRange(reference.image)};
-    expected.texture->averageLevels();
+    pyramids_.average(*expected.texture);
     undecided_ = reference.undecided.empty() ? nullptr : pool_.copyOf(reference.undecided);
     reference_ = reference.image;
   }
   expected.block = block_;
   frame_[View::Result].range = expected.range;
 
-  const std::shared_ptr<Texture> errors = pool_.take(ErrorPyramid::layoutFor(frame_.input));
-  const double largest = pyramid_.build({*frame_[View::Result].texture, *expected.texture, unwritten_.get(),
-                                         undecided_.get(), reference.tolerance},
-                                        *errors);
+  const std::shared_ptr<Texture> errors = pool_.take(Pyramids::errorLayout(frame_.input));
+  const double largest = pyramids_.compare({*frame_[View::Result].texture, *expected.texture,
+                                            unwritten_.get(), undecided_.get(), reference.tolerance},
+                                           *errors);
   frame_[View::Heatmap] = {errors, {reference.tolerance, largest}, block_};
   publish(View::Heatmap);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/job/checker.hpp"
-#include "gui/display/error_pyramid.hpp"
 #include "gui/display/frame.hpp"
+#include "gui/display/pyramids.hpp"
 #include "gui/display/texture_pool.hpp"
 
 namespace seamscope {
@@ -25,7 +25,7 @@ class FrameBuilder final : public CheckObserver {
   void publish(View newest);
 
   TexturePool pool_;
-  ErrorPyramid pyramid_;
+  Pyramids pyramids_;
   Listener listener_;
   Frame frame_;
   BlockSize block_;

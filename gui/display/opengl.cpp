@@ -17,6 +17,15 @@ void requestOpenGl() {
   QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
 }
 
+void inBands(int width, int height, const std::function<void(int, int)>& work) {
+  constexpr int pixelsPerBand = 1 << 19;
+  const int rows = std::max(1, pixelsPerBand / width);
+  for (int top = 0; top < height; top += rows) {
+    if (top > 0) gl().glFinish();
+    work(top, std::min(rows, height - top));
+  }
+}
+
 SharedContext::SharedContext(QOffscreenSurface& surface) : surface_(surface) {
   context_.setShareContext(QOpenGLContext::globalShareContext());
   if (!context_.create() || !context_.makeCurrent(&surface) ||

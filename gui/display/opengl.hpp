@@ -3,6 +3,7 @@
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 #include <QOpenGLExtraFunctions>
+#include <functional>
 #include <string>
 
 namespace seamscope {
@@ -14,6 +15,10 @@ void requestOpenGl();
 inline QOpenGLExtraFunctions& gl() {
   return *QOpenGLContext::currentContext()->extraFunctions();
 }
+
+/// Calls `work(top, rows)` for bands of an image, and waits for each. The views paint through the same
+/// driver, so one long command here would hold the interface thread up.
+void inBands(int width, int height, const std::function<void(int, int)>& work);
 
 /// Qt makes surfaces only on the interface thread; a context may then use one from any.
 class OffscreenSurface : public QOffscreenSurface {

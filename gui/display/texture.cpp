@@ -55,13 +55,10 @@ float Texture::unit() const {
 void Texture::upload(const Image& image) const {
   gl().glBindTexture(GL_TEXTURE_2D, id_);
   gl().glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-  gl().glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, layout_.width, layout_.height, channelsOf(layout_),
-                       samplesOf(layout_), image.data());
-}
-
-void Texture::averageLevels() const {
-  gl().glBindTexture(GL_TEXTURE_2D, id_);
-  gl().glGenerateMipmap(GL_TEXTURE_2D);
+  inBands(layout_.width, layout_.height, [&](int top, int rows) {
+    gl().glTexSubImage2D(GL_TEXTURE_2D, 0, 0, top, layout_.width, rows, channelsOf(layout_),
+                         samplesOf(layout_), image.row<std::byte>(top));
+  });
 }
 
 void Texture::markDrawn() {

@@ -25,7 +25,6 @@ class Texture {
   float unit() const;
 
   void upload(const Image& image) const;
-  void averageLevels() const;
 
   /// A view calls this after drawing from the texture, and the worker waits before it writes there again:
   /// mapping orders CUDA against the worker's context only.

@@ -1,4 +1,5 @@
 // Measures the figures of docs/performance.md on this machine. It needs a display.
+// usage: seamscope-bench [start|check|emulator|window]
 #include <fmt/core.h>
 
 #include <QApplication>
@@ -39,7 +40,7 @@ void report(const std::string& what, int runs, const std::function<double(int)>&
   std::vector<double> times;
   for (int run = 1; run <= runs; ++run) times.push_back(measure(run));
   std::ranges::sort(times);
-  fmt::print("{:<66}{:>9.1f} ms  ({:.1f} to {:.1f}, {} runs)\n", what, times[times.size() / 2], times.front(),
+  fmt::print("{:<72}{:>9.1f} ms  ({:.1f} to {:.1f}, {} runs)\n", what, times[times.size() / 2], times.front(),
              times.back(), runs);
   std::fflush(stdout);
 }
@@ -49,6 +50,17 @@ void waitForJob(Session& session) {
   QObject::connect(&session.worker(), &JobWorker::finished, &loop, &QEventLoop::quit);
   QObject::connect(&session.worker(), &JobWorker::failed, &loop, [&] { loop.exit(1); });
   if (loop.exec() != 0) throw Error(session.failure().toStdString());
+}
+
+/// The longest gap between the beats of a 1 ms timer on the interface thread.
+double longestHold(const std::function<void()>& activity) {
+  double longest = 0;
+  Stopwatch sinceBeat;
+  QTimer heartbeat;
+  heartbeat.callOnTimeout([&] { longest = std::max(longest, std::exchange(sinceBeat, {}).milliseconds()); });
+  heartbeat.start(1);
+  activity();
+  return longest;
 }
 
 BlockSize blockFor(int run) {
@@ -94,21 +106,27 @@ void benchWindow(const std::filesystem::path& file, const Layout& layout) {
     return time;
   });
 
-  report("longest hold of the interface: open, 4 blocks, zoom, " + describe(layout), 5, [&](int) {
-    double longest = 0;
-    Stopwatch sinceBeat;
-    QTimer heartbeat;
-    heartbeat.callOnTimeout(
-        [&] { longest = std::max(longest, std::exchange(sinceBeat, {}).milliseconds()); });
-    heartbeat.start(1);
-    window.opener().openFile(file);
-    waitForJob(session);
-    for (int run = 1; run <= 4; ++run) {
-      window.findChild<ViewArea*>()->camera().zoomTo(0.1 * run * run);
-      changeBlock(run);
+  Camera& camera = window.findChild<ViewArea*>()->camera();
+  report("longest hold while only zooming, " + describe(layout), 5, [&](int) {
+    return longestHold([&] {
+      for (int step = 1; step <= 4; ++step) {
+        camera.zoomTo(0.1 * step * step);
+        QEventLoop loop;
+        QTimer::singleShot(100, &loop, &QEventLoop::quit);
+        loop.exec();
+      }
+    });
+  });
+  report("longest hold over open, 4 blocks and zooms, " + describe(layout), 5, [&](int) {
+    return longestHold([&] {
+      window.opener().openFile(file);
       waitForJob(session);
-    }
-    return longest;
+      for (int step = 1; step <= 4; ++step) {
+        camera.zoomTo(0.1 * step * step);
+        changeBlock(step);
+        waitForJob(session);
+      }
+    });
   });
 }
 
@@ -139,7 +157,7 @@ void benchLargeCheck(const std::filesystem::path& file) {
       peakBytes = std::max(peakBytes, result.peakBytes);
       return watch.milliseconds();
     });
-    fmt::print("{:<66}{:>9.0f} MB\n", "  peak resident memory", peakBytes / 1e6);
+    fmt::print("{:<72}{:>9.0f} MB\n", "  peak resident memory", peakBytes / 1e6);
   }
 }
 
@@ -156,8 +174,11 @@ int main(int argc, char** argv) {
   setUpApplication();
   fmt::print("{}\n", runSeamscope({"doctor"}).output);
   // Those that start other processes come first, while this one is small and has not opened the GPU.
-  benchFirstPicture();
-  benchLargeCheck(folder / "large.npy");
-  benchEmulator();
-  for (const Layout& layout : {grey4K, rgb4K}) benchWindow(folder / "4k.npy", layout);
+  const auto wanted = [&](std::string_view part) { return argc < 2 || argv[1] == part; };
+  if (wanted("start")) benchFirstPicture();
+  if (wanted("check")) benchLargeCheck(folder / "large.npy");
+  if (wanted("emulator")) benchEmulator();
+  if (wanted("window")) {
+    for (const Layout& layout : {grey4K, rgb4K}) benchWindow(folder / "4k.npy", layout);
+  }
 }

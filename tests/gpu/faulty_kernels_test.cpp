@@ -66,6 +66,8 @@ TEST_P(FaultyKernels, InPlaceGradientStripesFollowTheBlockAndTheAxis) {
     const Outcome rows = check(jobOf("gradient/in-place", image, block));
     EXPECT_GE(shareOfWrong(rows, [&](int, int y) { return nearEdge(y, block.height, 1); }), leastShare);
     EXPECT_GT(rows.evidence.difference.wrong.count, image.layout().pixels() / block.height / 4);
+    const Outcome colour = check(jobOf("gradient/in-place", noise({587, 683, 3}), block));
+    EXPECT_GE(shareOfWrong(colour, [&](int, int y) { return nearEdge(y, block.height, 1); }), leastShare);
     const Outcome columns = check(jobOf("gradient/in-place", image, block, {"axis=x"}));
     EXPECT_GE(shareOfWrong(columns, [&](int x, int) { return nearEdge(x, block.width, 1); }), leastShare);
   }

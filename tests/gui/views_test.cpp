@@ -116,6 +116,24 @@ TEST_P(Views, OneWrongPixelStaysVisibleAtEveryZoom) {
   }
 }
 
+TEST_P(Views, APictureIsAveragedWhenZoomedOut) {
+  // Taller than one band of the texture's upload: a checkerboard of 40 and 200 above one of 0 and 100.
+  Image board({1024, 1400});
+  for (int y = 0; y < board.height(); ++y) {
+    for (int x = 0; x < board.width(); ++x) {
+      board.row<std::uint8_t>(y)[x] = (x + y) % 2 == 0 ? (y < 700 ? 40 : 0) : (y < 700 ? 200 : 100);
+    }
+  }
+  start(jobOf("sobel/plain", board));
+  press(Qt::Key_1);
+  camera().zoomTo(0.11);
+  const Image screen = shown("inputView");
+  for (const auto& [row, mean] : {std::pair{100, 120}, {600, 120}, {800, 50}, {1350, 50}}) {
+    const QPoint place = (camera().corner() + QPointF(500, row) * camera().zoom()).toPoint();
+    EXPECT_NEAR(screen.at(place.x(), place.y()), mean, 1);
+  }
+}
+
 TEST_P(Views, ZoomAndPanAreLinked) {
   start(jobOf("sobel/plain", noise({400, 300, 3})));
   press(Qt::Key_3);

@@ -18,6 +18,7 @@ void WindowTest::start(Job job) {
   window = std::make_unique<MainWindow>(job);
   window->resize(1280, 720);
   window->show();
+  ASSERT_TRUE(QTest::qWaitForWindowExposed(window.get()));
   if (job.image.empty()) {
     window->opener().openSample();
   } else {

@@ -1,4 +1,4 @@
-#include "gui/display/error_pyramid.hpp"
+#include "gui/display/pyramids.hpp"
 
 #include <array>
 
@@ -15,16 +15,15 @@ void exposeLevels(int first, int last) {
 
 }  // namespace
 
-ErrorPyramid::ErrorPyramid() {
+Pyramids::Pyramids() {
   gl().glGenFramebuffers(1, &framebuffer_);
 }
 
-ErrorPyramid::~ErrorPyramid() {
+Pyramids::~Pyramids() {
   gl().glDeleteFramebuffers(1, &framebuffer_);
 }
 
-double ErrorPyramid::build(const Sources& sources, const Texture& errors) {
-  gl().glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+double Pyramids::compare(const Sources& sources, const Texture& errors) {
   compare_.bind();
   compare_.setTexture("result", 0, sources.result.id());
   compare_.setTexture("reference", 1, sources.reference.id());
@@ -36,26 +35,42 @@ double ErrorPyramid::build(const Sources& sources, const Texture& errors) {
   compare_.setUniformValue("fullScale", sources.result.unit());
   compare_.setUniformValue("tolerance", static_cast<float>(sources.tolerance));
   drawLevel(compare_, errors, 0);
-
-  reduce_.bind();
-  reduce_.setTexture("finer", 0, errors.id());
-  for (int level = 1; level <= errors.topLevel(); ++level) {
-    exposeLevels(level - 1, level - 1);
-    drawLevel(reduce_, errors, level);
-  }
-  exposeLevels(0, errors.topLevel());
+  fillLevels(maximum_, errors);
 
   std::array<float, 2> worst{};
   gl().glReadPixels(0, 0, 1, 1, GL_RG, GL_FLOAT, worst.data());
-  gl().glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
+  detach();
   return worst[0];
 }
 
-void ErrorPyramid::drawLevel(Shader& shader, const Texture& errors, int level) {
-  gl().glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, errors.id(), level);
-  gl().glViewport(0, 0, std::max(errors.layout().width >> level, 1),
-                  std::max(errors.layout().height >> level, 1));
-  shader.draw();
+void Pyramids::average(const Texture& picture) {
+  fillLevels(mean_, picture);
+  detach();
+}
+
+void Pyramids::fillLevels(Shader& shader, const Texture& texture) const {
+  shader.bind();
+  shader.setTexture("finer", 0, texture.id());
+  for (int level = 1; level <= texture.topLevel(); ++level) {
+    exposeLevels(level - 1, level - 1);
+    drawLevel(shader, texture, level);
+  }
+  exposeLevels(0, texture.topLevel());
+}
+
+void Pyramids::drawLevel(Shader& shader, const Texture& texture, int level) const {
+  gl().glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+  gl().glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture.id(), level);
+  const int width = std::max(texture.layout().width >> level, 1);
+  inBands(width, std::max(texture.layout().height >> level, 1), [&](int top, int rows) {
+    gl().glViewport(0, top, width, rows);
+    shader.draw();
+  });
+}
+
+void Pyramids::detach() const {
+  gl().glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+  gl().glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
 }
 
 }  // namespace seamscope
