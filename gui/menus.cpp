@@ -1,7 +1,7 @@
 #include "gui/menus.hpp"
 
+#include <QApplication>
 #include <QClipboard>
-#include <QGuiApplication>
 #include <QMenu>
 #include <QMimeData>
 #include <cmath>
@@ -17,6 +17,14 @@ QAction* add(QMenu& menu, const QString& name, const QString& text, const QKeySe
   action->setObjectName(name);
   QObject::connect(action, &QAction::triggered, &menu, std::move(slot));
   return action;
+}
+
+/// A field applies what was typed when it loses the focus, which a shortcut or a tool button does not take.
+void commitTyping() {
+  if (QWidget* field = QApplication::focusWidget()) {
+    field->clearFocus();
+    field->setFocus();
+  }
 }
 
 void listRecentFiles(QMenu& menu, ImageOpener& opener) {
@@ -40,8 +48,8 @@ void addSaveActions(QMenu& menu, Session& session, ImageSaver& saver, ViewArea& 
                        saver.save(view, *session.outcome(), session.document());
                    });
   }
-  actions << add(menu, "saveViews", Header::tr("Save Views as Shown…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S,
-                 [&] { saver.saveAsShown(views.grab().toImage(), session.document()); });
+  add(menu, "saveViews", Header::tr("Save Views as Shown…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S,
+      [&] { saver.saveAsShown(views.grab().toImage(), session.document()); });
   const auto refresh = [actions, &session] {
     for (QAction* action : actions) action->setEnabled(session.outcome() != nullptr);
   };
@@ -116,7 +124,10 @@ void addViewMenu(Header& header, ViewArea& views) {
 
 void addRunMenu(Header& header, Session& session) {
   QMenu& menu = header.addMenu(Header::tr("&Run"));
-  header.addButtons({add(menu, "run", Header::tr("Run &Again"), Qt::Key_F5, [&] { session.run(); })});
+  header.addButtons({add(menu, "run", Header::tr("Run &Again"), Qt::Key_F5, [&] {
+    commitTyping();
+    session.run();
+  })});
   add(menu, "cancelJob", Header::tr("&Cancel"), Qt::Key_Escape, [&] { session.worker().cancel(); });
 }
 

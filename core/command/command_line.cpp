@@ -105,7 +105,7 @@ CommandLine parseCommandLine(int argc, const char* const* argv) {
   CLI::App app(
       "Shows where a CUDA image filter differs from the CPU. Without a subcommand, opens the viewer.",
       "seamscope");
-  app.footer("Exit status: 0 no defect, 1 a defect, 2 could not run.");
+  app.footer("Exit status: 0 no defect, 1 a defect (check only), 2 could not run.");
   app.set_version_flag("--version", "seamscope " SEAMSCOPE_VERSION);
   app.require_subcommand(0, 1);
   addPath(app, "IMAGE", "The image to open (default: a sample picture)", line.image);

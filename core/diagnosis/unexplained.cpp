@@ -23,7 +23,7 @@ std::optional<Finding> detectUnexplained(const Evidence& evidence) {
   return Finding{
       "unexplained", false, fmt::to_string(fmt::join(sentences, " ")),
       "Change the block size and run again. A pattern that follows the blocks points at a halo or a "
-      "race; one that moves between runs is a race."};
+      "race; one that moves between shaken runs is a race."};
 }
 
 }  // namespace seamscope

@@ -4,6 +4,9 @@
 
 #include <random>
 
+#include "core/image/display_range.hpp"
+#include "core/support/text.hpp"
+
 namespace seamscope {
 namespace {
 
@@ -16,20 +19,31 @@ std::string hiddenFaultNote(const Job& job) {
                      *job.shake ? "" : ", or shaking");
 }
 
+/// A float tolerance follows the extremes, so one huge pixel can raise it past errors that the eye would see.
+bool toleranceHidesVisibleErrors(const Evidence& evidence) {
+  const Reference& reference = evidence.comparison.reference;
+  if (!isFloat(reference.image.type()) || evidence.difference.rounding.count == 0) return false;
+  const DisplayRange range = displayRange(reference.image);
+  const Extremes extremes = finiteExtremes(reference.image);
+  const double visible = 0.01 * (range.high - range.low);
+  return std::min(evidence.difference.largest, reference.tolerance) > visible &&
+         extremes.highest - extremes.lowest > 100 * (range.high - range.low);
+}
+
 }  // namespace
 
 Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserver& observer) {
-  const Filter& filter = findFilter(job.filter);
-  const Variant& variant = filter.variant(job.variant);
-  job.parameters = filter.complete(variant, job.parameters);
-  job.shake = job.shake.value_or(variant.faulty());
-  job.seed = job.seed.value_or(newSeed());
-
   progress.begin(Stage::Preparing);
   if (!input_.source.isSameAs(job.image) || input_.conversion != job.conversion) {
     input_ = prepare(job.image, job.conversion);
   }
   observer.inputReady(input_.image);
+
+  const Filter& filter = findFilter(job.filter);
+  const Variant& variant = filter.variant(job.variant);
+  job.parameters = filter.complete(variant, job.parameters);
+  job.shake = job.shake.value_or(variant.faulty());
+  job.seed = job.seed.value_or(newSeed());
   const FilterCall call{input_.image, input_.fullScale, job.parameters};
   references_.focusOn(filter, call);
 
@@ -39,8 +53,10 @@ Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserve
   const DeviceResult result = runner_->run(plan, call.image, schedule, progress);
   observer.resultReady(device, result);
 
+  if (!references_.has(filter, call)) observer.waitingForReference();
   progress.begin(Stage::Reference);
   Reference reference = references_.get(filter, call, progress);
+  const bool usesOwnTolerance = !job.tolerance;
   job.tolerance = reference.tolerance = job.tolerance.value_or(reference.tolerance);
   observer.referenceReady(reference);
 
@@ -58,6 +74,12 @@ Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserve
   outcome.replayable = device.info().emulated && schedule.watch;
   if (variant.faulty() && outcome.diagnosis.verdict != Verdict::Defect) {
     outcome.notes.push_back(hiddenFaultNote(job));
+  }
+  if (usesOwnTolerance && toleranceHidesVisibleErrors(evidence)) {
+    outcome.notes.push_back(
+        fmt::format("A few extreme values raise the tolerance to {}, which can hide errors in the "
+                    "rest of the image. Set a smaller one to see them.",
+                    brief(reference.tolerance)));
   }
   return outcome;
 }

@@ -14,6 +14,8 @@ class CheckObserver {
   virtual void inputReady(const Image& /*input*/) {}
   /// The result is still on the device only.
   virtual void resultReady(Device& /*device*/, const DeviceResult& /*result*/) {}
+  /// Between the other two, unless the reference was at hand.
+  virtual void waitingForReference() {}
   virtual void referenceReady(const Reference& /*reference*/) {}
 };
 

@@ -19,6 +19,11 @@ bool ReferenceCache::Entry::waitFor(std::chrono::milliseconds time) const {
   return reference.wait_for(time) == std::future_status::ready;
 }
 
+bool ReferenceCache::has(const Filter& filter, const FilterCall& call) const {
+  return std::ranges::any_of(
+      entries_, [&](const Entry& entry) { return entry.serves(filter, call) && entry.waitFor(0ms); });
+}
+
 Reference ReferenceCache::get(const Filter& filter, const FilterCall& call, Progress& progress) {
   constexpr std::size_t mostEntries = 4;
   const auto known =

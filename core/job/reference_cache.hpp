@@ -12,6 +12,8 @@ namespace seamscope {
 /// variant.
 class ReferenceCache {
  public:
+  bool has(const Filter& filter, const FilterCall& call) const;
+
   /// Waits for the reference. Cancelling `progress` ends the wait, not the computation.
   Reference get(const Filter& filter, const FilterCall& call, Progress& progress);
 

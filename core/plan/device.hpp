@@ -77,6 +77,7 @@ class TextureLink {
  public:
   virtual ~TextureLink() = default;
   /// The texture has the image's size and type, and one channel for grey or four for colour.
+  /// Throws InteropUnavailable.
   virtual void copyFrom(const DeviceImage& image) = 0;
 };
 

@@ -32,6 +32,7 @@ GuardedBuffer::GuardedBuffer(Device& device, Layout layout)
       memory_(device.allocate(2 * guard_.size() + view_.pitch * layout.height)) {
   view_.data = memory_.get() + guard_.size();
   writeGuards();
+  fill(padding_);
 }
 
 void GuardedBuffer::fill(std::byte value) {

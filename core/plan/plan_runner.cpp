@@ -16,6 +16,7 @@ constexpr std::byte firstPoison{0xCD};
 DeviceResult PlanRunner::run(const Plan& plan, const Image& input, const Schedule& schedule,
                              Progress& progress) {
   allocate(plan);
+  if (launchedSinceInspection_) inspect(plan);  // a timed or cancelled run's damage is not this plan's
   DeviceResult result{.output = buffers_.at(plan.result.index).view()};
   survivors_->fill(std::byte{0xFF});
 
@@ -59,7 +60,7 @@ std::optional<double> PlanRunner::time(const Plan& plan, const Image& input, con
     reset(plan, input, firstPoison);
     times.push_back(launch(plan.launches, {}, progress));
   }
-  if (!result.strayWrites.empty()) inspect(plan);  // repairs the guards for the next plan
+
   std::ranges::sort(times);
   return times[(times.size() - 1) / 2];
 }
@@ -105,6 +106,7 @@ double PlanRunner::launch(std::span<const Launch> planned, const Schedule& sched
           argument);
     }
   }
+  launchedSinceInspection_ = true;
   return device_.run(launches, schedule, progress);
 }
 
@@ -126,6 +128,7 @@ std::vector<StrayWrites> PlanRunner::inspect(const Plan& plan) {
     writes.buffer = plan.buffers[index].name;
     if (writes.any()) all.push_back(std::move(writes));
   }
+  launchedSinceInspection_ = false;
   return all;
 }
 

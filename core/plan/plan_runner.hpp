@@ -44,6 +44,7 @@ class PlanRunner {
   /// For each pixel, a bit for each sample that has kept its poison in every run so far.
   std::optional<GuardedBuffer> survivors_;
   std::optional<GuardedBuffer> anySurvivor_;
+  bool launchedSinceInspection_ = false;
 };
 
 }  // namespace seamscope

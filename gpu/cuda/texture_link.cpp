@@ -10,11 +10,17 @@ namespace {
 
 using Registration = std::unique_ptr<cudaGraphicsResource, Destroyer<cudaGraphicsUnregisterResource>>;
 
+void checkSharing(cudaError_t status) {
+  if (status == cudaErrorMemoryAllocation) check(status, "share a texture");  // may pass, unlike the others
+  if (status != cudaSuccess)
+    throw InteropUnavailable("CUDA cannot share this display's textures: " + explain(status));
+}
+
 /// While it lives the texture is CUDA's. Unmapping orders the stream's work before later GL commands.
 class Mapping {
  public:
   Mapping(cudaGraphicsResource_t resource, cudaStream_t stream) : resource_(resource), stream_(stream) {
-    check(cudaGraphicsMapResources(1, &resource_, stream_), "map a texture");
+    checkSharing(cudaGraphicsMapResources(1, &resource_, stream_));
   }
   ~Mapping() { static_cast<void>(cudaGraphicsUnmapResources(1, &resource_, stream_)); }
   Mapping(const Mapping&) = delete;
@@ -22,7 +28,7 @@ class Mapping {
 
   cudaArray_t array() const {
     cudaArray_t array = nullptr;
-    check(cudaGraphicsSubResourceGetMappedArray(&array, resource_, 0, 0), "reach a texture's pixels");
+    checkSharing(cudaGraphicsSubResourceGetMappedArray(&array, resource_, 0, 0));
     return array;
   }
 
@@ -58,10 +64,8 @@ class CudaTextureLink final : public TextureLink {
 
 std::unique_ptr<TextureLink> linkTexture(unsigned texture, int ordinal, cudaStream_t stream) {
   cudaGraphicsResource_t resource = nullptr;
-  const cudaError_t status = cudaGraphicsGLRegisterImage(&resource, texture, GL_TEXTURE_2D,
-                                                         cudaGraphicsRegisterFlagsSurfaceLoadStore);
-  if (status != cudaSuccess)
-    throw InteropUnavailable("CUDA cannot share this display's textures: " + explain(status));
+  checkSharing(cudaGraphicsGLRegisterImage(&resource, texture, GL_TEXTURE_2D,
+                                           cudaGraphicsRegisterFlagsSurfaceLoadStore));
   return std::make_unique<CudaTextureLink>(Registration(resource), ordinal, stream);
 }
 

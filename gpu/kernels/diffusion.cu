@@ -42,9 +42,8 @@ __global__ void diffusionUpdate(Pitched<const float> u, Pitched<const float> w, 
                                 Pitched<float> next, float lambda, float tau) {
   const int x = pixelX(), y = pixelY();
   if (!u.contains(x, y)) return;
-  for (int c = 0; c < u.channels; ++c) {
-    next(x, y, c) = stepAt(mirrored(w, c), x, y, u(x, y, c), f(x, y, c), lambda, tau);
-  }
+  storePixel(next, x, y,
+             [=](int c) { return stepAt(mirrored(w, c), x, y, u(x, y, c), f(x, y, c), lambda, tau); });
 }
 
 // Both passes in one, with W in shared memory.

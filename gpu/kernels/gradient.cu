@@ -36,13 +36,7 @@ __global__ void gradientTiled(Pitched<const T> in, Pitched<float> out, Axis axis
 __global__ void gradientInPlace(Pitched<float> image, Axis axis) {
   const int x = pixelX(), y = pixelY();
   if (!image.contains(x, y)) return;
-  float pixel[4] = {};
-  for (int c = 0; c < 4; ++c) {  // a fixed count unrolls, so all the loads are in flight together
-    pixel[c] = gradientAt(replicated(image, min(c, image.channels - 1)), x, y, axis);
-  }
-  for (int c = 0; c < 4; ++c) {
-    if (c < image.channels) image(x, y, c) = pixel[c];
-  }
+  storePixel(image, x, y, [=](int c) { return gradientAt(replicated(image, c), x, y, axis); });
 }
 
 void addGradient(KernelTable& table) {

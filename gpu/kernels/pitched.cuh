@@ -46,6 +46,21 @@ __device__ inline int pixelY() {
   return blockTop() + static_cast<int>(threadIdx.y);
 }
 
+/// Stores `valueOf(c)` for each channel, after computing them all. The loads are then in flight together,
+/// where a store between them, which might alias, would make each wait for the last.
+template <typename Value>
+__device__ void storePixel(Pitched<float> image, int x, int y, Value valueOf) {
+  if (image.channels == 1) {
+    image(x, y, 0) = valueOf(0);
+    return;
+  }
+  const float red = valueOf(0), green = valueOf(1), blue = valueOf(2);
+  if (image.channels == 4) image(x, y, 3) = valueOf(3);
+  image(x, y, 0) = red;
+  image(x, y, 1) = green;
+  image(x, y, 2) = blue;
+}
+
 /// What sums of samples are held in.
 template <typename T>
 using Sum = std::conditional_t<std::is_integral_v<T>, int, float>;

@@ -30,26 +30,32 @@ void FrameBuilder::inputReady(const Image& input) {
     input_ = reference_ = {};
     unwritten_ = undecided_ = nullptr;
     frame_ = {.input = input.layout(), .device = frame_.device, .whyNotShown = whyTooLarge(input.layout())};
+    pool_.dropOtherSizes(input.layout());
     if (frame_.whyNotShown.empty()) {
       frame_[View::Input] = {pool_.copyOf(input), displayRange(input)};
       pyramids_.average(*frame_[View::Input].texture);
     }
     input_ = input;
   }
-  pool_.trim(input.layout());
+  pool_.dropIdle();
   frame_[View::Input].block = block_;
   publish(View::Input);
 }
 
 void FrameBuilder::resultReady(Device& device, const DeviceResult& result) {
   if (!frame_.whyNotShown.empty()) return;
+  pool_.dropOtherSizes(frame_.input);  // the views have let go of the last image by now
   // The result is seen in the reference's range. Until that is known, the last one is the best guess.
   const bool likeLast = !reference_.empty() && reference_.layout() == result.output.layout;
   const DisplayRange range = frame_[likeLast ? View::Reference : View::Input].range;
   frame_[View::Result] = {bringToScreen(device, result.output), range, block_};
   pyramids_.average(*frame_[View::Result].texture);
   unwritten_ = result.unwritten ? bringToScreen(device, *result.unwritten) : nullptr;
-  publish(View::Result);
+}
+
+// Only now, so that a result whose heatmap follows at once costs the window one repaint and not two.
+void FrameBuilder::waitingForReference() {
+  if (frame_.whyNotShown.empty()) publish(View::Result);
 }
 
 void FrameBuilder::referenceReady(const Reference& reference) {

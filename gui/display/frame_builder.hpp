@@ -13,11 +13,12 @@ class FrameBuilder final : public CheckObserver {
  public:
   using Listener = std::function<void(const Frame&)>;
 
-  /// Call it before each check. The listener gets a frame for the input, the result and the heatmap in turn.
+  /// Call it before each check. The listener gets a frame whenever there is more to show.
   void begin(const Job& job, const DeviceInfo& device, Listener listener);
 
   void inputReady(const Image& input) override;
   void resultReady(Device& device, const DeviceResult& result) override;
+  void waitingForReference() override;
   void referenceReady(const Reference& reference) override;
 
  private:

@@ -23,12 +23,14 @@ std::shared_ptr<Texture> TexturePool::copyOf(const Image& image) {
   return texture;
 }
 
-void TexturePool::trim(const Layout& current) {
+void TexturePool::dropOtherSizes(const Layout& current) {
+  entries_.remove_if(
+      [&](const Entry& entry) { return entry.isFree() && entry.texture->layout().mask() != current.mask(); });
+}
+
+void TexturePool::dropIdle() {
   constexpr int longestIdle = 3;
-  entries_.remove_if([&](Entry& entry) {
-    return entry.isFree() &&
-           (entry.texture->layout().mask() != current.mask() || ++entry.idleJobs > longestIdle);
-  });
+  entries_.remove_if([](Entry& entry) { return entry.isFree() && ++entry.idleJobs > longestIdle; });
 }
 
 TexturePool::Entry& TexturePool::freeEntry(const Layout& layout) {

@@ -18,8 +18,10 @@ class TexturePool {
   std::shared_ptr<Texture> copyOf(Device& device, const DeviceImage& image);
   std::shared_ptr<Texture> copyOf(const Image& image);
 
-  /// Once for each job: deletes free textures of another size, and those that several jobs have passed over.
-  void trim(const Layout& current);
+  // These delete only textures that no frame holds.
+  void dropOtherSizes(const Layout& current);
+  /// Once for each job: those that several jobs have passed over.
+  void dropIdle();
 
  private:
   struct Entry {

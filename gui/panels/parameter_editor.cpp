@@ -17,7 +17,8 @@ class NumberBox : public QDoubleSpinBox {
     setLocale(plain);
   }
   QString textFromValue(double value) const override {
-    return QString::number(value, 'f', QLocale::FloatingPointShortest);
+    const double rounded = QString::number(value, 'f', decimals()).toDouble();  // steps add up to 0.0600…05
+    return QString::number(rounded, 'f', QLocale::FloatingPointShortest);
   }
   QValidator::State validate(QString& text, int& position) const override {
     if (decimals() > 0) text.replace(',', '.');
@@ -40,7 +41,8 @@ QWidget* makeNumber(const Parameter& parameter, double value, const std::functio
   box->setSingleStep(parameter.step);
   box->setValue(value);
   box->setKeyboardTracking(false);  // "0.0" on the way to "0.004" is not a request
-  QObject::connect(box, &QDoubleSpinBox::valueChanged, box, changed);
+  QObject::connect(box, &QDoubleSpinBox::valueChanged, box,
+                   [box, changed](double stepped) { changed(box->textFromValue(stepped).toDouble()); });
   return box;
 }
 

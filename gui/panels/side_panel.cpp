@@ -1,11 +1,20 @@
 #include "gui/panels/side_panel.hpp"
 
+#include <QEvent>
+
 #include "gui/panels/block_section.hpp"
 #include "gui/panels/filter_section.hpp"
 #include "gui/panels/image_section.hpp"
 #include "gui/panels/run_section.hpp"
 
 namespace seamscope {
+namespace {
+
+bool isWheelField(const QObject& object) {
+  return object.inherits("QAbstractSpinBox") || object.inherits("QComboBox");
+}
+
+}  // namespace
 
 SidePanel::SidePanel(Session& session) {
   auto* image = new ImageSection(session.job());
@@ -34,12 +43,32 @@ SidePanel::SidePanel(Session& session) {
   }
   column->addStretch(1);
 
+  contents->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);  // gives way to the scroll bar
   setObjectName("sidePanel");
   setWidget(contents);
   setWidgetResizable(true);
   setFocusPolicy(Qt::NoFocus);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  setFixedWidth(32 * fontMetrics().horizontalAdvance('0') + 40);
+  setFixedWidth(32 * fontMetrics().horizontalAdvance('0') + 48);
+  guardFields();
+  connect(filter, &FilterSection::variantChosen, this, &SidePanel::guardFields);
+}
+
+void SidePanel::guardFields() {
+  for (QWidget* field : widget()->findChildren<QWidget*>()) {
+    if (!isWheelField(*field)) continue;
+    field->setFocusPolicy(Qt::StrongFocus);
+    field->installEventFilter(this);
+  }
+}
+
+bool SidePanel::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() == QEvent::Wheel && isWheelField(*watched) &&
+      !static_cast<QWidget*>(watched)->hasFocus()) {
+    event->ignore();  // so that it goes on to the panel
+    return true;
+  }
+  return QScrollArea::eventFilter(watched, event);
 }
 
 }  // namespace seamscope

@@ -12,6 +12,13 @@ class SidePanel : public QScrollArea {
 
  public:
   explicit SidePanel(Session& session);
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+ private:
+  /// The wheel then edits only the field with the focus, so scrolling the panel never changes the job.
+  void guardFields();
 };
 
 }  // namespace seamscope

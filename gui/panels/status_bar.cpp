@@ -46,6 +46,7 @@ StatusBar::StatusBar(Session& session, const Camera& camera)
   connect(&session.worker(), &JobWorker::frameReady, this, &StatusBar::showRoute);
   connect(&session, &Session::stateChanged, this, &StatusBar::showState);
   connect(&camera, &Camera::changed, zoom, [zoom, &camera] {
+    if (!camera.hasImage()) return;
     zoom->setText(tr("zoom %1%").arg(QString::fromStdString(brief(100 * camera.zoom()))));
   });
 }

@@ -17,7 +17,9 @@ QPointF Camera::corner() const {
 }
 
 void Camera::setImageSize(QSize size) {
-  if (std::exchange(image_, size) != size) fit();
+  image_ = size;
+  hasImage_ = true;
+  fit();
 }
 
 void Camera::setViewSize(QSize size) {

@@ -13,12 +13,12 @@ class Camera : public QObject {
  public:
   /// Screen pixels for each image pixel.
   double zoom() const { return zoom_; }
-  bool isFitted() const { return fitted_; }
+  bool hasImage() const { return hasImage_; }
   /// Where the image's top left corner is in a view; on a whole pixel, which keeps the picture sharp.
   QPointF corner() const;
   QPointF toImage(QPointF screen) const { return (screen - corner()) / zoom_; }
 
-  /// A new size fits the image again.
+  /// Fits the image again.
   void setImageSize(QSize size);
   void setViewSize(QSize size);
 
@@ -43,6 +43,7 @@ class Camera : public QObject {
   QPointF centre_;
   double zoom_ = 1;
   bool fitted_ = true;
+  bool hasImage_ = false;
 };
 
 }  // namespace seamscope

@@ -24,7 +24,8 @@ Legend::Legend(View view) : view_(view) {
 }
 
 void Legend::setPicture(const Picture& picture) {
-  range_ = picture.texture ? std::optional(picture.range) : std::nullopt;
+  const auto range = picture.texture ? std::optional(picture.range) : std::nullopt;
+  if (std::exchange(range_, range) == range) return;
   QStringList labels;
   for (const Tick& tick : ticks()) labels << tick.label;
   setAccessibleDescription(labels.join(", "));

@@ -73,7 +73,7 @@ void ViewArea::markOldPictures(const QString& remark) {
 
 void ViewArea::refreshPanes() {
   for (const View view : allViews) {
-    const bool current = view == View::Input || (frameIsCurrent_ && view <= frame_.newest);
+    const bool current = frameIsCurrent_ && view <= frame_.newest;
     panes_.at(static_cast<std::size_t>(view))->present(frame_, current ? "" : oldPictureRemark_);
   }
 }

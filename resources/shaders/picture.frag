@@ -7,7 +7,8 @@ uniform bool showAlpha;
 void main() {
   vec2 size = vec2(textureSize(image, 0));
   vec2 place = (offset() + 0.5) / zoom;
-  if (any(lessThan(place, vec2(0.0))) || any(greaterThanEqual(place, size))) discard;
+  // However thin the image is, it covers one screen pixel.
+  if (any(lessThan(place, vec2(0.0))) || any(greaterThanEqual(place, max(size, 1.0 / zoom)))) discard;
 
   // Enlarged pixels stay square, and blend only within one screen pixel of their edges.
   vec2 edge = round(place);

@@ -38,6 +38,15 @@ class CorrectKernels : public OnEachDevice {
 };
 RUN_ON_EACH_DEVICE(CorrectKernels);
 
+// Few enough launches to run under compute-sanitizer; see docs/development.md.
+TEST_P(CorrectKernels, AreRightInAShortTourOfEveryKernel) {
+  expectAllRight(noise({1, 1, 1, U8}), {1, 1024});
+  expectAllRight(noise({47, 31, 3, U8}), {16, 16});
+  expectAllRight(noise({33, 17, 1, U16}), {13, 7});
+  expectAllRight(noise({1029, 3, 4, F32}), {1024, 1});
+  expectAllRight(noise({35, 35, 3, F32}), {32, 32}, true);
+}
+
 TEST_P(CorrectKernels, AreRightForEveryTypeOnAwkwardSizes) {
   for (const PixelType type : {U8, U16, F32}) {
     for (const int channels : {1, 3, 4}) {

@@ -95,6 +95,8 @@ TEST_P(FaultyKernels, ShortGridLeavesExactlyTheRemainderUnwritten) {
   EXPECT_EQ(firstCause(outcome), "unwritten");
   EXPECT_EQ(outcome.evidence.difference.unwritten.count, 301 * 203 - 288 * 192);
   EXPECT_EQ(outcome.evidence.difference.wrong.count, 0);
+  EXPECT_EQ(outcome.diagnosis.findings.at(0).message,
+            "Nothing wrote 5,807 pixels, the last 13 columns and the last 11 rows.");
   EXPECT_EQ(shareOfWrong(outcome, [](int x, int y) { return x >= 288 || y >= 192; }), 1);
 }
 
@@ -103,6 +105,16 @@ TEST_P(FaultyKernels, AFaultThatLeavesNoMarkIsNotInvented) {
   EXPECT_EQ(outcome.diagnosis.verdict, Verdict::Match);
   ASSERT_EQ(outcome.notes.size(), 1);
   EXPECT_NE(outcome.notes[0].find("left no mark"), std::string::npos);
+}
+
+TEST_P(FaultyKernels, AToleranceThatOneHotPixelInflatesIsPointedOut) {
+  Job job = jobOf("triangular/no-halo", withSample(noise({301, 203, 1, F32}), 8, 8, 0, 1e7));
+  const Outcome hidden = check(job);
+  ASSERT_EQ(hidden.diagnosis.verdict, Verdict::Rounding);
+  EXPECT_TRUE(hidden.notes.back().starts_with("A few extreme values raise the tolerance"));
+  job.variant = "tiled";
+  job.image = noise({301, 203, 1, F32});
+  EXPECT_TRUE(check(job).notes.empty());
 }
 
 TEST_P(FaultyKernels, AnEarlierResultNeverPassesForOneThatWasNotLaunched) {

@@ -1,7 +1,9 @@
 // The side panel, the worker behind it, and what the bars say.
+#include <QApplication>
 #include <QCheckBox>
 #include <QDoubleSpinBox>
 #include <QProgressBar>
+#include <QWheelEvent>
 
 #include "core/image/convert.hpp"
 #include "gui/display/opengl.hpp"
@@ -105,7 +107,7 @@ TEST_P(Jobs, RunningAgainMovesARaceUnlessItsSeedIsPinned) {
     settle();
     return outcome().evidence.comparison.output;
   };
-  if (device().info().emulated) {
+  if (device().info().emulated) {  // the job came with a seed
     EXPECT_TRUE(sameValues(nextResult(), nextResult()));
   }
   type("seed", "");
@@ -128,6 +130,52 @@ TEST_P(Jobs, AnIllegalBlockAndAnUnstableStepSayWhyAndRecover) {
   settle();
   EXPECT_EQ(text("verdictBadge"), "Match");
   EXPECT_EQ(text("heatmapDetail"), "|result − reference|");
+}
+
+TEST_P(Jobs, FieldsApplyWhatIsMeantAndNothingElse) {
+  start(jobOf("diffusion/plain", noise({30, 20})));
+  press(Qt::Key_F);
+  auto& sigma = find<QDoubleSpinBox>("sigma");
+  QWheelEvent wheel({5, 5}, {}, {}, {0, 120}, {}, {}, Qt::NoScrollPhase, false);
+  QApplication::sendEvent(&sigma, &wheel);
+  EXPECT_EQ(sigma.value(), 0.04);
+
+  sigma.setFocus();
+  QApplication::sendEvent(&sigma, &wheel);
+  QTest::keyClick(&sigma, Qt::Key_Up);
+  EXPECT_EQ(sigma.text().toStdString(), "0.06");
+  EXPECT_EQ(window->session().job().parameters.at("sigma"), 0.06);
+
+  QWidget& width = find("blockWidth");
+  width.setFocus(Qt::TabFocusReason);
+  QTest::keyClicks(&width, "40");
+  QTest::keyClick(window->windowHandle(), Qt::Key_F5);
+  settle();
+  EXPECT_EQ(outcome().job.block, (BlockSize{40, 16}));
+}
+
+TEST_P(Jobs, ANewImageIsShownEvenWhenItsJobCannotRun) {
+  start(jobOf("diffusion/plain", noise({30, 20})));
+  type("lambda", "4");
+  window->opener().openSample();
+  waitUntil([&] { return text("imageName") == "Sample scene"; });
+  settle();
+  EXPECT_EQ(text("verdictBadge"), "Not run");
+  EXPECT_EQ(text("inputDetail"), "587×683 RGB u8");
+}
+
+TEST_P(Jobs, TheResultIsOnScreenWhileTheReferenceIsAwaited) {
+  start(jobOf("sobel/plain", noise({60, 40})));
+  std::vector<View> newest;
+  const QObject listener;
+  QObject::connect(&window->session().worker(), &JobWorker::frameReady, &listener,
+                   [&](const Frame& frame) { newest.push_back(frame.newest); });
+  choose("norm", "l1");
+  settle();
+  EXPECT_EQ(std::exchange(newest, {}), (std::vector{View::Input, View::Result, View::Heatmap}));
+  click("block8x8");  // the reference is now at hand
+  settle();
+  EXPECT_EQ(newest, (std::vector{View::Input, View::Heatmap}));
 }
 
 TEST_P(Jobs, TheNewestJobWins) {

@@ -134,6 +134,11 @@ TEST_P(Views, APictureIsAveragedWhenZoomedOut) {
   }
 }
 
+TEST_P(Views, AThinImageDoesNotVanish) {
+  start(jobOf("triangular/plain", filled({4000, 2}, 200)));
+  EXPECT_GE(countOf(shown("resultView"), {200, 200, 200}), find("resultView").width() - 1);
+}
+
 TEST_P(Views, ZoomAndPanAreLinked) {
   start(jobOf("sobel/plain", noise({400, 300, 3})));
   press(Qt::Key_3);
