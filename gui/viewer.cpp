@@ -58,9 +58,14 @@ void deliver(const CommandLine& line, MainWindow& window) {
   }
 }
 
-int showWindow(const CommandLine& line) {
+/// Throws where a QOpenGLWidget would crash.
+void requireOpenGl() {
   OffscreenSurface surface;
-  SharedContext{surface};  // a QOpenGLWidget crashes where this throws
+  const SharedContext trial(surface);
+}
+
+int showWindow(const CommandLine& line) {
+  requireOpenGl();
 
   MainWindow window(line.job);
   Session& session = window.session();

@@ -8,8 +8,8 @@ enum Axis { AlongX, AlongY };
 
 template <typename Source>
 __device__ float gradientAt(Source at, int x, int y, Axis axis) {
-  const float previous = axis == AlongX ? at(x - 1, y) : at(x, y - 1);
-  const float next = axis == AlongX ? at(x + 1, y) : at(x, y + 1);
+  const int dx = axis == AlongX ? 1 : 0, dy = 1 - dx;
+  const float previous = at(x - dx, y - dy), next = at(x + dx, y + dy);
   return 0.5F * previous - 0.5F * next;
 }
 

@@ -54,11 +54,12 @@ __device__ void storePixel(Pitched<float> image, int x, int y, Value valueOf) {
     image(x, y, 0) = valueOf(0);
     return;
   }
-  const float red = valueOf(0), green = valueOf(1), blue = valueOf(2);
-  if (image.channels == 4) image(x, y, 3) = valueOf(3);
+  const int last = image.channels - 1;  // alpha, or blue once more: a branch would hold the loads back too
+  const float red = valueOf(0), green = valueOf(1), blue = valueOf(2), alpha = valueOf(last);
   image(x, y, 0) = red;
   image(x, y, 1) = green;
   image(x, y, 2) = blue;
+  if (last == 3) image(x, y, 3) = alpha;
 }
 
 /// What sums of samples are held in.

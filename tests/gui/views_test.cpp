@@ -144,7 +144,7 @@ TEST_P(Views, ZoomAndPanAreLinked) {
   press(Qt::Key_3);
   const Image fitted = shown("resultView");
   QWidget& heatmap = find("heatmapView");
-  const QPointF pointer(heatmap.width() / 2 - 40, heatmap.height() / 2 + 30);
+  const QPointF pointer = heatmap.rect().center() + QPoint(-40, 30);
   const QPointF under = camera().toImage(pointer);
   const double zoom = camera().zoom();
   QWheelEvent wheel(pointer, heatmap.mapToGlobal(pointer), {}, {0, 720}, {}, {}, Qt::NoScrollPhase, false);
