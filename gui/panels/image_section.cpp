@@ -45,7 +45,7 @@ ImageSection::ImageSection(const Job& job)
   type_->setObjectName("pixelType");
   type_->setAccessibleName(tr("Pixel type"));
   type_->setToolTip(tr("Convert the input; values are kept, not rescaled"));
-  type_->addItem(tr("own type"));
+  type_->addItem(tr("as it is"));
   for (const PixelType type : conversionTypes) {
     type_->addItem(tr("as %1").arg(QLatin1String(nameOf(type).data(), std::ssize(nameOf(type)))));
     if (job.conversion.type == type) type_->setCurrentIndex(type_->count() - 1);
