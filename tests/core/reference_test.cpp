@@ -105,9 +105,10 @@ TEST(Reference, DiffusionRemovesNoiseFromAPhotograph) {
   SKIP_WITHOUT_PUBLIC_IMAGES();
   const Image camera = loadImage(publicImages() / "photos/camera.png").image;
   const cv::Mat clean = asMat(camera)(cv::Rect(128, 0, 256, 256));
-  cv::Mat noisy(clean.size(), CV_32F);
-  cv::RNG(1).fill(noisy, cv::RNG::NORMAL, 0, 0.05 * 255);
-  cv::add(clean, noisy, noisy, cv::noArray(), CV_8U);
+  cv::Mat grain(clean.size(), CV_32F);
+  cv::RNG(1).fill(grain, cv::RNG::NORMAL, 0, 0.05 * 255);
+  cv::Mat noisy;
+  cv::add(clean, grain, noisy, cv::noArray(), CV_8U);
   EXPECT_NEAR(cv::PSNR(clean, noisy), 26.2, 0.3);
   EXPECT_GT(cv::PSNR(clean, asMat(referenceOf("diffusion", fromMat(noisy)).image)), 30.5);
 }
