@@ -38,8 +38,10 @@ void main() {
   if (kind < 0) discard;
 
   float position = scale.y > scale.x ? sqrt(clamp((error.x - scale.x) / (scale.y - scale.x), 0.0, 1.0)) : 1.0;
+  // Outside the branches, where a driver that shades four fragments at once could take the wrong level.
+  vec3 heat = texelFetch(ramp, ivec2(255.0 * position + 0.5, 0), 0).rgb;
   // Defects lie on block edges, so the grid goes under them.
   if (kind <= 1) show(withGrid(kind == 0 ? matchColour : roundingColour));
-  else if (kind == 2) show(texelFetch(ramp, ivec2(255.0 * position + 0.5, 0), 0).rgb);
+  else if (kind == 2) show(heat);
   else show(kind == 3 ? nonFiniteColour : unwrittenColour);
 }
