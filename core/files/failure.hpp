@@ -11,13 +11,10 @@ namespace seamscope::files {
 
 /// Rethrows the exception being handled as the sentence "<action>: <cause>." Call it in a catch block.
 [[noreturn]] inline void rethrowAsSentence(const std::string& action) {
-  const std::string noMemory = action + ": there is not enough memory.";
+  if (currentErrorIsOutOfMemory()) throw OutOfMemory(action + ": there is not enough memory.");
   try {
     throw;
-  } catch (const std::bad_alloc&) {
-    throw OutOfMemory(noMemory);
   } catch (const cv::Exception& error) {
-    if (error.code == cv::Error::StsNoMem) throw OutOfMemory(noMemory);
     throw Error(action + ": OpenCV failed (" + error.err + ").");
   } catch (const std::system_error& error) {
     std::string cause = error.code().message();

@@ -24,10 +24,10 @@ bool toleranceHidesVisibleErrors(const Evidence& evidence) {
   const Reference& reference = evidence.comparison.reference;
   if (!isFloat(reference.image.type()) || evidence.difference.rounding.count == 0) return false;
   const DisplayRange range = displayRange(reference.image);
-  const Extremes extremes = finiteExtremes(reference.image);
-  const double visible = 0.01 * (range.high - range.low);
-  return std::min(evidence.difference.largest, reference.tolerance) > visible &&
-         extremes.highest - extremes.lowest > 100 * (range.high - range.low);
+  const double span = range.high - range.low;
+  if (std::min(evidence.difference.largest, reference.tolerance) <= 0.01 * span) return false;
+  const Extremes extremes = finiteExtremes(reference.image);  // last, since it reads every sample
+  return extremes.highest - extremes.lowest > 100 * span;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "core/filters/parameter.hpp"
@@ -7,6 +8,9 @@
 #include "core/plan/plan.hpp"
 
 namespace seamscope {
+
+/// The types that a user can ask for.
+inline constexpr std::array conversionTypes{PixelType::U8, PixelType::U16, PixelType::I32, PixelType::F32};
 
 /// What to do to an image before it is filtered. Values are kept, not rescaled.
 struct Conversion {

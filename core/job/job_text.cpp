@@ -55,7 +55,7 @@ std::string parseDevice(std::string_view text) {
 }
 
 PixelType parsePixelType(std::string_view text) {
-  for (const PixelType type : {PixelType::U8, PixelType::U16, PixelType::I32, PixelType::F32}) {
+  for (const PixelType type : conversionTypes) {
     if (text == nameOf(type)) return type;
   }
   throw Error(fmt::format("The pixel type must be u8, u16, i32 or f32, not '{}'.", text));

@@ -16,7 +16,6 @@ enum class Stage { Preparing, Running, RunningAgain, Reference, Comparing, Timin
 class Progress {
  public:
   void cancel() { cancelled_ = true; }
-  bool cancelled() const { return cancelled_; }
   Stage stage() const { return stage_; }
   /// Of the current stage, from 0 to 1.
   double fraction() const { return fraction_; }

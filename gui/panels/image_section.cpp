@@ -8,7 +8,6 @@ namespace seamscope {
 namespace {
 
 constexpr int thumbnailSide = 72;
-constexpr std::array conversionTypes{PixelType::U8, PixelType::U16, PixelType::I32, PixelType::F32};
 
 QPixmap roundedSquare(const Image& small, double pixelRatio) {
   const QImage picture(small.row<uchar>(0), small.width(), small.height(), 3 * small.width(),
