@@ -1,6 +1,7 @@
 #include "cli/check.hpp"
 #include "cli/doctor.hpp"
 #include "cli/programs.hpp"
+#include "cli/sweep.hpp"
 #include "core/command/deliver.hpp"
 #include "core/report/json_report.hpp"
 #include "core/report/text_report.hpp"
@@ -14,6 +15,8 @@ int main(int argc, char** argv) {
         becomeViewer(argv);
       case Command::Check:
         return runCheck(line);
+      case Command::Sweep:
+        return runSweepCommand(line);
       case Command::List:
         printResult(line.json ? jsonFilterList() : textFilterList());
         break;

@@ -7,6 +7,7 @@ add_library(seamscope_core STATIC
   compare/difference.cpp
   compare/heatmap.cpp
   compare/pixel_error.cpp
+  compare/variation.cpp
   diagnosis/diagnosis.cpp
   diagnosis/failed_launch.cpp
   diagnosis/stray_writes.cpp
@@ -27,19 +28,29 @@ add_library(seamscope_core STATIC
   image/display_range.cpp
   image/image.cpp
   image/opencv.cpp
+  inspect/error_survey.cpp
+  inspect/value_statistics.cpp
+  inspect/worst_pixels.cpp
+  job/check_notes.cpp
   job/checker.cpp
   job/job_text.cpp
+  job/passes.cpp
   job/prepared_input.cpp
   job/reference_cache.cpp
+  job/scope.cpp
   plan/guarded_buffer.cpp
   plan/launches.cpp
+  plan/performance.cpp
   plan/plan_runner.cpp
   plan/validate.cpp
+  report/contact_sheet.cpp
   report/json_report.cpp
+  report/sweep_report.cpp
   report/text_report.cpp
   support/error.cpp
   support/parallel.cpp
-  support/text.cpp)
+  support/text.cpp
+  sweep/sweep.cpp)
 target_link_libraries(seamscope_core
   PUBLIC seamscope_settings fmt::fmt OpenCV::core OpenCV::imgproc
   PRIVATE nlohmann_json::nlohmann_json TBB::tbb)

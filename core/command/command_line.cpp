@@ -8,15 +8,17 @@
 #include "core/filters/filter.hpp"
 #include "core/job/job_text.hpp"
 #include "core/support/error.hpp"
+#include "core/sweep/sweep.hpp"
 
 namespace seamscope {
 namespace {
 
-/// Options that can only be read once the filter is known.
+/// Options that can only be read once the filter and the subcommand are known.
 struct FilterChoice {
   std::string filter;
   std::string variant;
   std::vector<std::string> settings;
+  std::optional<int> runs;
 };
 
 CLI::Option* addText(CLI::App& app, const std::string& name, const std::string& form, const std::string& help,
@@ -41,13 +43,21 @@ void addJobOptions(CLI::App& app, CommandLine& line, FilterChoice& choice) {
   app.add_option("--set", choice.settings, "A filter's parameter; repeatable")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
-  addText(app, "--block", "WxH", "Threads a block (default: 16x16)",
-          [&](const auto& text) { job.block = parseBlock(text); });
+
   addText(app, "--device", "NAME", "auto, cuda, cuda:N or emulator; auto takes the GPU when there is one",
           [&](const auto& text) { job.device = parseDevice(text); });
   app.add_flag("--gray", job.conversion.gray, "Convert the input to one channel");
   addText(app, "--as", "TYPE", "Convert the input to u8, u16, i32 or f32; values are kept, not rescaled",
           [&](const auto& text) { job.conversion.type = parsePixelType(text); });
+  addText(app, "--noise", "PERCENT",
+          "Add Gaussian noise to the input; its deviation, in percent of full scale",
+          [&](const auto& text) { job.conversion.noise = parseNoise(text); });
+  addText(app, "--roi", "X,Y,W,H", "Judge only this rectangle",
+          [&](const auto& text) { job.scope.roi = parseRegion(text); });
+  addText(app, "--ignore-border", "N", "Judge no pixel within N of the image's edge",
+          [&](const auto& text) { job.scope.ignoredBorder = parseBorder(text); });
+  addText(app, "--runs", "N", "Run N times, and count the pixels that change (default: 1; in a sweep, 3)",
+          [&](const auto& text) { choice.runs = parseRuns(text); });
   addText(app, "--tolerance", "X", "The largest difference that counts as rounding",
           [&](const auto& text) { job.tolerance = parseTolerance(text); });
   CLI::Option* shake = app.add_flag_callback(
@@ -57,9 +67,34 @@ void addJobOptions(CLI::App& app, CommandLine& line, FilterChoice& choice) {
       ->excludes(shake);
   addText(app, "--seed", "N", "Replay an emulator's order",
           [&](const auto& text) { job.seed = parseSeed(text); });
+  app.add_flag("--json", line.json, "Print the result as JSON");
+}
+
+/// Those that a sweep has no use for.
+void addSingleJobOptions(CLI::App& app, CommandLine& line) {
+  addText(app, "--block", "WxH", "Threads a block (default: 16x16)",
+          [&](const auto& text) { line.job.block = parseBlock(text); });
   addPath(app, "--output", "Save the result", line.output);
   addPath(app, "--heatmap", "Save the heatmap", line.heatmap);
-  app.add_flag("--json", line.json, "Print the result as JSON");
+}
+
+void addSweepOptions(CLI::App& sweep, CommandLine& line) {
+  line.blocks = defaultSweepBlocks();
+  addText(sweep, "--blocks", "LIST",
+          "Block sizes, such as 8x8,32x4, or 'all' for every power of two (default: eight usual ones)",
+          [&](const auto& text) { line.blocks = parseBlocks(text); });
+  addPath(sweep, "--sheet", "Save a labelled picture of every block size's heatmap", line.sheet);
+  sweep.add_flag("--csv", line.csv, "Print the result as CSV")->excludes("--json");
+}
+
+/// Before the subcommand they would be taken for the viewer's, and passed over in silence.
+void refuseInSweep(CLI::App& app, CLI::App& sweep) {
+  for (const std::string name : {"--block", "--output", "--heatmap", "--screenshot"}) {
+    sweep.excludes(app.get_option(name));
+    addText(sweep, name, "", "", [name](const auto& /*text*/) {
+      throw Error(fmt::format("sweep has no {}; it takes --blocks and --sheet.", name));
+    })->group("");
+  }
 }
 
 void chooseFilter(Job& job, FilterChoice choice) {
@@ -87,7 +122,7 @@ void checkDestinations(const CommandLine& line) {
   };
   std::vector<std::filesystem::path> taken;
   if (!line.image.empty()) taken.push_back(fullPath(line.image));
-  for (const std::filesystem::path& path : {line.output, line.heatmap, line.screenshot}) {
+  for (const std::filesystem::path& path : {line.output, line.heatmap, line.screenshot, line.sheet}) {
     if (path.empty()) continue;
     checkSavable(path);
     if (std::ranges::find(taken, fullPath(path)) != taken.end()) {
@@ -105,18 +140,25 @@ CommandLine parseCommandLine(int argc, const char* const* argv) {
   CLI::App app(
       "Shows where a CUDA image filter differs from the CPU. Without a subcommand, opens the viewer.",
       "seamscope");
-  app.footer("Exit status: 0 no defect, 1 a defect (check only), 2 could not run.");
+  app.footer("Exit status: 0 no defect, 1 a defect (check and sweep), 2 could not run.");
   app.set_version_flag("--version", "seamscope " SEAMSCOPE_VERSION);
   app.require_subcommand(0, 1);
   addPath(app, "IMAGE", "The image to open (default: a sample picture)", line.image);
   addJobOptions(app, line, choice);
+  addSingleJobOptions(app, line);
   CLI::Option* screenshot =
       addPath(app, "--screenshot", "Save the window once the job has finished, and exit", line.screenshot);
 
   CLI::App* check = app.add_subcommand("check", "Run a filter, and hold its result against the CPU's");
   addPath(*check, "IMAGE", "The image to filter", line.image)->required();
   addJobOptions(*check, line, choice);
+  addSingleJobOptions(*check, line);
   check->excludes(screenshot);
+  CLI::App* sweep = app.add_subcommand("sweep", "Check and time a filter with each of several block sizes");
+  addPath(*sweep, "IMAGE", "The image to filter", line.image)->required();
+  addJobOptions(*sweep, line, choice);
+  addSweepOptions(*sweep, line);
+  refuseInSweep(app, *sweep);
   CLI::App* list = app.add_subcommand("list", "Show the filters, their variants and parameters");
   list->add_flag("--json", line.json, "Print the list as JSON");
   CLI::App* doctor = app.add_subcommand("doctor", "Show what works here, and what to do about the rest");
@@ -133,7 +175,12 @@ CommandLine parseCommandLine(int argc, const char* const* argv) {
   if (*list) line.command = Command::List;
   if (*doctor) line.command = Command::Doctor;
   if (*check) line.command = Command::Check;
-  if (*check && choice.filter.empty()) throw Error("check needs --filter NAME; 'seamscope list' shows them.");
+  if (*sweep) line.command = Command::Sweep;
+
+  if ((*check || *sweep) && choice.filter.empty())
+    throw Error(
+        fmt::format("{} needs --filter NAME; 'seamscope list' shows them.", *check ? "check" : "sweep"));
+  line.job.runs = choice.runs.value_or(*sweep ? defaultSweepRuns : 1);
   chooseFilter(line.job, choice);
   checkDestinations(line);
   return line;

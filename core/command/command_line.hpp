@@ -8,7 +8,7 @@ namespace seamscope {
 
 enum ExitStatus { NoDefect = 0, DefectFound = 1, CouldNotRun = 2 };
 
-enum class Command { View, Check, List, Doctor, PrintedHelp };
+enum class Command { View, Check, List, Doctor, PrintedHelp, Sweep };
 
 /// What the user typed. The command and the viewer parse the same line.
 struct CommandLine {
@@ -21,6 +21,11 @@ struct CommandLine {
   std::filesystem::path heatmap;
   std::filesystem::path screenshot;
   bool json = false;
+
+  // For a sweep.
+  std::vector<BlockSize> blocks;
+  std::filesystem::path sheet;
+  bool csv = false;
 };
 
 /// Prints --help and --version itself. Throws an Error for anything that is wrong before any work is done.

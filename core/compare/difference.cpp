@@ -57,6 +57,12 @@ void PixelSet::merge(const PixelSet& other) {
                                 std::max(right, other.right), std::max(bottom, other.bottom)};
 }
 
+std::optional<Pixel> Difference::placeOfDefect() const {
+  if (wrong.count > 0) return Pixel{worstX, worstY};
+  const PixelSet& sizeless = unwritten.count > 0 ? unwritten : nonFinite;
+  return sizeless.count > 0 ? std::optional(Pixel{sizeless.right, sizeless.bottom}) : std::nullopt;
+}
+
 Difference measure(const Comparison& comparison, Progress& progress) {
   const Layout& layout = comparison.output.layout();
   // Kept by top row and added in that order, so that the figures do not depend on which band ends first.
@@ -68,7 +74,7 @@ Difference measure(const Comparison& comparison, Progress& progress) {
     for (int y = top; y < bottom; ++y) {
       band.squares += errorsOfRow(comparison, y, errors);
       for (int x = 0; x < layout.width; ++x) {
-        if (errors[x].kind != ErrorKind::None) band.add(errors[x], x, y);
+        if (errors[x].kind >= ErrorKind::Rounding) band.add(errors[x], x, y);
       }
     }
     progress.advance(static_cast<double>(bottom - top) / layout.height);
@@ -80,7 +86,8 @@ Difference measure(const Comparison& comparison, Progress& progress) {
   for (const auto& [top, band] : bands) total.merge(band);
   Difference& difference = total.difference;
   if (total.squares > 0) {
-    const std::size_t judged = layout.pixels() - difference.unwritten.count - difference.nonFinite.count;
+    const std::size_t judged =
+        comparison.judgedRegion().pixels() - difference.unwritten.count - difference.nonFinite.count;
     const double rootMeanSquare = std::sqrt(total.squares / static_cast<double>(judged * layout.channels));
     difference.psnr = 20 * std::log10(peakSignal(comparison.reference.image) / rootMeanSquare);
   }

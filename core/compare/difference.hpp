@@ -32,6 +32,8 @@ struct Difference {
 
   /// Every pixel that rounding does not excuse.
   std::uint64_t defective() const { return wrong.count + nonFinite.count + unwritten.count; }
+  /// A place at which to show the defect; nothing when there is none.
+  std::optional<Pixel> placeOfDefect() const;
 };
 
 Difference measure(const Comparison& comparison, Progress& progress);

@@ -31,36 +31,56 @@ const std::uint8_t* maskRow(const Image& mask, int y) {
   return mask.empty() ? nullptr : mask.row<std::uint8_t>(y);
 }
 
-}  // namespace
-
-double errorsOfRow(const Comparison& comparison, int y, std::span<PixelError> errors) {
+/// As errorsOfRow, for as many pixels as `errors` holds, from `start` on.
+double errorsOfRun(const Comparison& comparison, Pixel start, std::span<PixelError> errors, int channel) {
   const Layout& layout = comparison.output.layout();
-  const std::uint8_t* unwritten = maskRow(comparison.unwritten, y);
-  const std::uint8_t* undecided = maskRow(comparison.reference.undecided, y);
+  const std::uint8_t* unwritten = maskRow(comparison.unwritten, start.y);
+  const std::uint8_t* undecided = maskRow(comparison.reference.undecided, start.y);
+  const Region judged = comparison.judgedRegion();
+  const int first = channel == allChannels ? 0 : channel;
+  const int channels = channel == allChannels ? layout.channels : 1;
   double squares = 0;
   visitType(layout.type, [&]<typename Sample>(Sample) {
-    const auto* output = comparison.output.row<Sample>(y);
-    const auto* expected = comparison.reference.image.row<Sample>(y);
-    if (unwritten == nullptr && std::memcmp(output, expected, layout.rowBytes()) == 0) {
+    const std::size_t offset = static_cast<std::size_t>(start.x) * layout.channels;
+    const auto* output = comparison.output.row<Sample>(start.y) + offset;
+    const auto* expected = comparison.reference.image.row<Sample>(start.y) + offset;
+    if (unwritten == nullptr &&
+        std::memcmp(output, expected, errors.size() * layout.channels * sizeof(Sample)) == 0) {
       std::ranges::fill(errors, PixelError{});
       return;
     }
-    for (int x = 0; x < layout.width; ++x, output += layout.channels, expected += layout.channels) {
-      if (unwritten != nullptr && unwritten[x] != 0) {
-        errors[x] = {ErrorKind::Unwritten};
-        continue;
-      }
+    for (int x = start.x; PixelError & error : errors) {
       double pixelSquares = 0;
-      errors[x] =
-          errorOfPixel(output, expected, layout.channels, comparison.reference.tolerance, pixelSquares);
-      if (undecided != nullptr && undecided[x] != 0 && errors[x].kind > ErrorKind::Rounding) {
-        errors[x] = {ErrorKind::Rounding};
+      error = unwritten != nullptr && unwritten[x] != 0
+                  ? PixelError{ErrorKind::Unwritten}
+                  : errorOfPixel(output + first, expected + first, channels, comparison.reference.tolerance,
+                                 pixelSquares);
+      if (error.kind != ErrorKind::None && !judged.contains({x, start.y})) {
+        error = {ErrorKind::Ignored};
+      } else if (undecided != nullptr && undecided[x] != 0 &&
+                 (error.kind == ErrorKind::Wrong || error.kind == ErrorKind::NonFinite)) {
+        error = {ErrorKind::Rounding};
       } else {
         squares += pixelSquares;
       }
+      ++x;
+      output += layout.channels;
+      expected += layout.channels;
     }
   });
   return squares;
+}
+
+}  // namespace
+
+double errorsOfRow(const Comparison& comparison, int y, std::span<PixelError> errors, int channel) {
+  return errorsOfRun(comparison, {0, y}, errors, channel);
+}
+
+PixelError errorAt(const Comparison& comparison, Pixel pixel, int channel) {
+  PixelError error;
+  errorsOfRun(comparison, pixel, {&error, 1}, channel);
+  return error;
 }
 
 }  // namespace seamscope

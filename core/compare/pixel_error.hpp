@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "core/compare/reference.hpp"
+#include "core/image/region.hpp"
 
 namespace seamscope {
 
@@ -12,10 +14,15 @@ struct Comparison {
   /// Optional. One byte a pixel, not 0 where nothing wrote a sample.
   Image unwritten;
   Reference reference;
+  /// Unset: the whole image.
+  std::optional<Region> judged;
+
+  Region judgedRegion() const { return judged.value_or(Region::of(output.layout())); }
 };
 
-/// From harmless to worst. resources/shaders/error.frag makes the same decision for the screen.
-enum class ErrorKind : std::uint8_t { None, Rounding, Wrong, NonFinite, Unwritten };
+/// From harmless to worst. Ignored is any difference outside the judged region.
+/// resources/shaders/error.frag makes the same decision for the screen.
+enum class ErrorKind : std::uint8_t { None, Ignored, Rounding, Wrong, NonFinite, Unwritten };
 
 /// How one pixel differs, by its worst channel.
 struct PixelError {
@@ -24,7 +31,13 @@ struct PixelError {
   float size = 0;
 };
 
-/// Fills one error for each pixel of row `y`, and returns the sum of its samples' squared differences.
-double errorsOfRow(const Comparison& comparison, int y, std::span<PixelError> errors);
+/// In place of a channel's number.
+inline constexpr int allChannels = -1;
+
+/// Fills one error for each pixel of row `y`, and returns the sum of its judged samples' squared differences.
+double errorsOfRow(const Comparison& comparison, int y, std::span<PixelError> errors,
+                   int channel = allChannels);
+
+PixelError errorAt(const Comparison& comparison, Pixel pixel, int channel = allChannels);
 
 }  // namespace seamscope

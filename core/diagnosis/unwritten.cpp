@@ -15,7 +15,8 @@ std::string placeOf(const PixelSet& pixels, const Image& mask) {
   int height = mask.height();
   while (width > 0 && cv::countNonZero(marks.col(width - 1)) == mask.height()) --width;
   while (height > 0 && cv::countNonZero(marks.row(height - 1)) == mask.width()) --height;
-  if (width < mask.width() && height < mask.height() &&
+  if (width < mask.width() && height < mask.height() && pixels.right + 1 == mask.width() &&
+      pixels.bottom + 1 == mask.height() &&
       pixels.count == mask.layout().pixels() - static_cast<std::size_t>(width) * height) {
     return fmt::format("the last {} and the last {}", counted(mask.width() - width, "column"),
                        counted(mask.height() - height, "row"));

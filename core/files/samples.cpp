@@ -49,7 +49,7 @@ LoadedImage fromWideIntegers(const Image& stored) {
 
 void checkSize(std::uint64_t width, std::uint64_t height) {
   if (width == 0 || height == 0) throw Error("the image has no pixels");
-  if (width > (1U << 30) / height) {
+  if (width > mostPixels / height) {
     throw Error(fmt::format("{}×{} is over {}", grouped(width), grouped(height), pixelLimit));
   }
 }

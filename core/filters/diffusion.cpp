@@ -20,6 +20,7 @@ class DiffusionPlan {
     BufferId w = plan_.add({"W", floats_});
     for (int iteration = 0; iteration < call_.integer("iterations"); ++iteration) {
       add("diffusionCurvature", {u_, w, call_.real("sigma")});
+      if (call_.intermediate == "W" && iteration + 1 == call_.integer("iterations")) return stopAt(w);
       add("diffusionUpdate",
           {u_, w, original_, overwriteW ? w : u_, call_.real("lambda"), call_.real("tau")});
       if (overwriteW) std::swap(u_, w);
@@ -43,7 +44,13 @@ class DiffusionPlan {
     plan_.launches.push_back(overPixels(std::move(kernel), floats_, block_, std::move(arguments)));
   }
 
+  Plan stopAt(BufferId result) {
+    plan_.result = result;
+    return std::move(plan_);
+  }
+
   Plan finish() {
+    if (call_.intermediate == "u") return stopAt(u_);
     plan_.repeatableFrom = plan_.launches.size();
     add(instance("fromFloat", call_.image.type()), {u_, outputBuffer, static_cast<float>(call_.fullScale)});
     return std::move(plan_);
@@ -91,14 +98,18 @@ Filter diffusionFilter() {
                      {"tau", "The time step; at most 2/(1 + 64·lambda).", Kind::Real, 0.008, 0, 2, 0.001},
                      {"iterations", "How many steps to take.", Kind::Integer, 40, 0, 10000, 5}},
       .variants =
-          {plainVariant(plain),
-           tiledVariant(tiled),
+          {plainVariant(plain, {"W", "u"}),
+           tiledVariant(tiled, {"u"}),
            {"in-place",
             "Writes the new image over the buffer whose Laplacian it is taking, so a block's edge may read "
             "pixels that its neighbour has already replaced.",
-            inPlace, "plain"}},
+            inPlace,
+            "plain",
+            {},
+            {"W", "u"}}},
       .reference = diffusionReference,
-      .requireCompatible = requireStable};
+      .requireCompatible = requireStable,
+      .iterationParameter = "iterations"};
 }
 
 }  // namespace seamscope

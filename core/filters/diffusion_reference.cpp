@@ -61,6 +61,8 @@ Image mapSamples(const Image& image, const Function& function) {
 /// stops at 2% of full scale, which keeps a real fault visible in a long run.
 double tolerance(const FilterCall& call) {
   const double share = std::clamp(2e-5 * std::pow(call.integer("iterations") / 40.0, 3), 1e-5, 0.02);
+  // The buffers are in shares of full scale, and W's weights on u add up to 8.
+  if (!call.intermediate.empty()) return call.intermediate == "W" ? 8 * share : share;
   const double size = share * call.fullScale;
   return isFloat(call.image.type()) ? size : std::ceil(size);
 }
@@ -96,6 +98,7 @@ Reference diffusionReference(const FilterCall& call, Progress& progress) {
     });
     progress.advance(1.0 / iterations);
   }
+  if (!call.intermediate.empty()) return {call.intermediate == "W" ? w : u, tolerance(call)};
   return {convertTo(mapSamples(u, [&](float value) { return value * scale; }), call.image.type()),
           tolerance(call)};
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/filters/built_in.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
@@ -31,13 +33,25 @@ const Parameter& Filter::parameter(std::string_view wanted) const {
   return named(parameters, wanted, name, "parameter");
 }
 
+Parameters Filter::withDefaults(const Variant& chosen, Parameters given) const {
+  given.insert(chosen.initial.begin(), chosen.initial.end());
+  for (const Parameter& each : parameters) given.emplace(each.name, each.initial);
+  return given;
+}
+
 Parameters Filter::complete(const Variant& chosen, const Parameters& given) const {
   for (const auto& [key, value] : given) parameter(key).require(value);
-  Parameters all = given;
-  all.insert(chosen.initial.begin(), chosen.initial.end());
-  for (const Parameter& each : parameters) all.emplace(each.name, each.initial);
+  Parameters all = withDefaults(chosen, given);
   if (requireCompatible != nullptr) requireCompatible(all);
   return all;
+}
+
+void Filter::requireIntermediate(const Variant& chosen, const Parameters& all,
+                                 const std::string& wanted) const {
+  if (wanted.empty() ||
+      (std::ranges::count(chosen.intermediates, wanted) > 0 && all.at(iterationParameter) > 0))
+    return;
+  throw Error(fmt::format("{}/{} writes no buffer '{}' here.", name, chosen.name, wanted));
 }
 
 const std::vector<Filter>& builtInFilters() {

@@ -12,6 +12,8 @@ struct FilterCall {
   Image image;
   double fullScale = 1;
   Parameters parameters;
+  /// The buffer to give in place of the result, as the last iteration leaves it; empty for the result.
+  std::string intermediate;
 
   int integer(const std::string& name) const { return static_cast<int>(parameters.at(name)); }
   float real(const std::string& name) const { return static_cast<float>(parameters.at(name)); }
@@ -26,6 +28,8 @@ struct Variant {
   std::string fixedTwin;
   /// Defaults that differ from the filter's.
   Parameters initial;
+  /// The buffers that can be asked for, in the order in which an iteration writes them.
+  std::vector<std::string> intermediates;
 
   bool faulty() const { return !fixedTwin.empty(); }
 };
@@ -39,13 +43,19 @@ struct Filter {
   Reference (*reference)(const FilterCall&, Progress&) = nullptr;
   /// Optional. Throws an Error for values that are each in range, but not together.
   void (*requireCompatible)(const Parameters&) = nullptr;
+  /// The parameter that counts iterations; empty for a filter of one pass.
+  std::string iterationParameter;
 
   // Each throws an Error that lists what there is.
   const Variant& variant(std::string_view wanted) const;
   const Parameter& parameter(std::string_view wanted) const;
 
-  /// `given`, checked, with the variant's and the filter's defaults for the rest.
+  /// `given`, with the variant's and the filter's defaults for the rest.
+  Parameters withDefaults(const Variant& chosen, Parameters given) const;
+  /// The same, checked.
   Parameters complete(const Variant& chosen, const Parameters& given) const;
+  /// Throws an Error unless `wanted` is empty, or a buffer that the variant has written by its end.
+  void requireIntermediate(const Variant& chosen, const Parameters& all, const std::string& wanted) const;
 };
 
 const std::vector<Filter>& builtInFilters();

@@ -7,6 +7,9 @@
 namespace seamscope {
 namespace {
 
+constexpr const char* eastFlux = "east flux";
+constexpr const char* southFlux = "south flux";
+
 Layout floats(const FilterCall& call) {
   return call.image.layout().as(PixelType::F32);
 }
@@ -15,9 +18,10 @@ Layout floats(const FilterCall& call) {
 std::pair<Plan, std::vector<Argument>> planWithFlux(const FilterCall& call, BlockSize block, Contents flux) {
   Plan plan = startPlan(call, PixelType::F32);
   addFloatCopy(plan, block, outputBuffer);
-  std::vector<Argument> buffers{outputBuffer, plan.add({"east flux", floats(call), flux}),
-                                plan.add({"south flux", floats(call), flux})};
-  return {std::move(plan), std::move(buffers)};
+  const BufferId east = plan.add({eastFlux, floats(call), flux});
+  const BufferId south = plan.add({southFlux, floats(call), flux});
+  if (!call.intermediate.empty()) plan.result = call.intermediate == eastFlux ? east : south;
+  return {std::move(plan), {outputBuffer, east, south}};
 }
 
 Plan plain(const FilterCall& call, BlockSize block) {
@@ -68,17 +72,32 @@ void conductRow(const Image& from, int y, double rate, float* to) {
   }
 }
 
+Image fluxOf(const Image& heat, bool eastwards, double rate) {
+  const cv::Mat cells = asMat(heat);
+  cv::Mat flux = cv::Mat::zeros(cells.size(), cells.type());
+  const cv::Point towards = eastwards ? cv::Point(1, 0) : cv::Point(0, 1);
+  const cv::Rect inner(0, 0, cells.cols - towards.x, cells.rows - towards.y);
+  if (!inner.empty()) {
+    cv::subtract(cells(inner + towards), cells(inner), flux(inner));
+    flux *= rate;
+  }
+  return fromMat(flux);
+}
+
 Reference reference(const FilterCall& call, Progress& progress) {
   const int steps = call.integer("steps");
   const double rate = call.real("rate");
   Image current = fromMat(asMat(convertTo(call.image, PixelType::F32)).clone());
   Image next(current.layout());
-  for (int step = 0; step < steps; ++step, std::swap(current, next)) {
+  // The last step's flux comes from the heat before that step.
+  const int stepsTaken = call.intermediate.empty() ? steps : steps - 1;
+  for (int step = 0; step < stepsTaken; ++step, std::swap(current, next)) {
     parallelRows(current.width(), current.height(), [&](int top, int bottom) {
       for (int y = top; y < bottom; ++y) conductRow(current, y, rate, next.row<float>(y));
       progress.advance(static_cast<double>(bottom - top) / current.height() / steps);
     });
   }
+  if (!call.intermediate.empty()) current = fluxOf(current, call.intermediate == eastFlux, rate);
   // A step averages, so it adds its own rounding to the error and never amplifies the rest.
   return stencilReference(current, call, steps, 2.0 * steps);
 }
@@ -93,13 +112,17 @@ Filter heatFilter() {
                      {"rate",
                       "The share of a difference that crosses a face in one step; above 0.25 it is unstable.",
                       Parameter::Kind::Real, 0.2, 0, 0.25, 0.01}},
-      .variants = {plainVariant(plain),
+      .variants = {plainVariant(plain, {eastFlux, southFlux}),
                    tiledVariant(tiled),
                    {"barrier-across-blocks",
                     "Runs the time loop inside one kernel, but __syncthreads() orders only one block, so "
                     "blocks drift steps apart.",
-                    barrierAcrossBlocks, "plain"}},
-      .reference = reference};
+                    barrierAcrossBlocks,
+                    "plain",
+                    {},
+                    {eastFlux, southFlux}}},
+      .reference = reference,
+      .iterationParameter = "steps"};
 }
 
 }  // namespace seamscope

@@ -23,12 +23,16 @@ Plan withTile(Plan plan, BlockSize block, int halo);
 /// Adds a launch that copies the input into the float buffer `target`, divided by `divisor`.
 void addFloatCopy(Plan& plan, BlockSize block, BufferId target, float divisor = 1);
 
-inline Variant plainVariant(decltype(Variant::plan) plan) {
-  return {"plain", "One thread a pixel, reading its neighbours from global memory.", plan};
+inline Variant plainVariant(decltype(Variant::plan) plan, std::vector<std::string> intermediates = {}) {
+  return {"plain", "One thread a pixel, reading its neighbours from global memory.",
+          plan,    "",
+          {},      std::move(intermediates)};
 }
 
-inline Variant tiledVariant(decltype(Variant::plan) plan) {
-  return {"tiled", "Each block stages its pixels and a halo in shared memory.", plan};
+inline Variant tiledVariant(decltype(Variant::plan) plan, std::vector<std::string> intermediates = {}) {
+  return {"tiled", "Each block stages its pixels and a halo in shared memory.",
+          plan,    "",
+          {},      std::move(intermediates)};
 }
 
 }  // namespace seamscope

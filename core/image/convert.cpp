@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/image/opencv.hpp"
 #include "core/support/parallel.hpp"
 
 namespace seamscope {
@@ -67,6 +68,11 @@ bool sameValues(const Image& first, const Image& second) {
     if (!std::equal(left, left + count, right, equal)) same = false;
   });
   return same;
+}
+
+Image cropped(const Image& image, const Region& region) {
+  if (image.empty()) return image;
+  return fromMat(asMat(image)(cv::Rect(region.x, region.y, region.width, region.height)).clone());
 }
 
 }  // namespace seamscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/image.hpp"
+#include "core/image/region.hpp"
 
 namespace seamscope {
 
@@ -9,6 +10,9 @@ Image toGray(const Image& image);
 
 /// Values are kept, not rescaled: rounded to the nearest, clamped to the type's range, NaN to 0 for integers.
 Image convertTo(const Image& image, PixelType type);
+
+/// A copy of a region that lies within the image. An empty image stays empty.
+Image cropped(const Image& image, const Region& region);
 
 /// Whether the two hold the same values, whatever their types. NaN equals NaN.
 bool sameValues(const Image& first, const Image& second);

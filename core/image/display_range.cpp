@@ -52,6 +52,18 @@ DisplayRange displayRange(const Image& image) {
                         : DisplayRange{std::min(range.low, 0.0), std::max(range.low, 0.0)};
 }
 
+Image asDisplayed(const Image& image, const DisplayRange& range) {
+  Image shown({image.width(), image.height(), 3});
+  for (int y = 0; y < shown.height(); ++y) {
+    for (int sample = 0; sample < 3 * shown.width(); ++sample) {
+      const double shade =
+          (image.at(sample / 3, y, sample % 3 % image.channels()) - range.low) / (range.high - range.low);
+      shown.row<std::uint8_t>(y)[sample] = static_cast<std::uint8_t>(255 * std::fmin(std::fmax(shade, 0), 1));
+    }
+  }
+  return shown;
+}
+
 Extremes finiteExtremes(const Image& image) {
   return visitType(image.type(), [&]<typename Sample>(Sample) {
     Sample lowest = std::numeric_limits<Sample>::max();

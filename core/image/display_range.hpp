@@ -15,6 +15,9 @@ struct DisplayRange {
 /// anything else spans its data, less a few outliers.
 DisplayRange displayRange(const Image& image);
 
+/// An RGB u8 copy, stretched over that range.
+Image asDisplayed(const Image& image, const DisplayRange& range);
+
 /// The smallest and largest finite sample, alpha included; both 0 when there is none.
 struct Extremes {
   double lowest = 0;

@@ -29,6 +29,8 @@ constexpr bool isFloat(PixelType type) {
 /// "u8", "u16", "i32", "f32" or "f64".
 std::string_view nameOf(PixelType type);
 
+inline constexpr std::size_t mostPixels = std::size_t{1} << 30;
+
 /// The shape of an image: grey, RGB or RGBA, with a pixel's samples side by side.
 struct Layout {
   int width = 0;

@@ -1,11 +1,8 @@
 #include "core/job/checker.hpp"
 
-#include <fmt/core.h>
-
 #include <random>
 
-#include "core/image/display_range.hpp"
-#include "core/support/text.hpp"
+#include "core/job/check_notes.hpp"
 
 namespace seamscope {
 namespace {
@@ -14,26 +11,23 @@ std::uint64_t newSeed() {
   return std::random_device()() % 1000000;  // short enough to read off a screen and type
 }
 
-std::string hiddenFaultNote(const Job& job) {
-  return fmt::format("This variant is faulty, but left no mark here. Try another block size or image{}.",
-                     *job.shake ? "" : ", or shaking");
-}
-
-/// A float tolerance follows the extremes, so one huge pixel can raise it past errors that the eye would see.
-bool toleranceHidesVisibleErrors(const Evidence& evidence) {
-  const Reference& reference = evidence.comparison.reference;
-  if (!isFloat(reference.image.type()) || evidence.difference.rounding.count == 0) return false;
-  const DisplayRange range = displayRange(reference.image);
-  const double span = range.high - range.low;
-  if (std::min(evidence.difference.largest, reference.tolerance) <= 0.01 * span) return false;
-  const Extremes extremes = finiteExtremes(reference.image);  // last, since it reads every sample
-  return extremes.highest - extremes.lowest > 100 * span;
+/// `output` is the result's own, when it has been downloaded already.
+Evidence gather(Device& device, const DeviceResult& result, const Image& output, Comparison comparison,
+                Progress& progress) {
+  progress.begin(Stage::Comparing);
+  comparison.output = output.empty() ? download(device, result.output) : output;
+  comparison.unwritten = result.unwritten ? download(device, *result.unwritten) : Image();
+  return {.comparison = comparison,
+          .difference = measure(comparison, progress),
+          .strayWrites = result.strayWrites,
+          .launchFailure = result.launchFailure};
 }
 
 }  // namespace
 
 Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserver& observer) {
   progress.begin(Stage::Preparing);
+  const std::optional<Region> judged = job.scope.regionIn(job.image.layout());
   if (!input_.source.isSameAs(job.image) || input_.conversion != job.conversion) {
     input_ = prepare(job.image, job.conversion);
   }
@@ -44,7 +38,8 @@ Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserve
   job.parameters = filter.complete(variant, job.parameters);
   job.shake = job.shake.value_or(variant.faulty());
   job.seed = job.seed.value_or(newSeed());
-  const FilterCall call{input_.image, input_.fullScale, job.parameters};
+  filter.requireIntermediate(variant, job.parameters, job.intermediate);
+  const FilterCall call{input_.image, input_.fullScale, job.parameters, job.intermediate};
   references_.focusOn(filter, call);
 
   if (!runner_ || &runner_->device() != &device) runner_.emplace(device);
@@ -60,27 +55,22 @@ Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserve
   job.tolerance = reference.tolerance = job.tolerance.value_or(reference.tolerance);
   observer.referenceReady(reference);
 
-  progress.begin(Stage::Comparing);
-  Evidence evidence{
-      .comparison = {download(device, result.output),
-                     result.unwritten ? download(device, *result.unwritten) : Image(), reference},
-      .strayWrites = result.strayWrites,
-      .launchFailure = result.launchFailure};
-  evidence.difference = measure(evidence.comparison, progress);
-
-  Outcome outcome{job,         device.info(),      call.image,
-                  evidence,    diagnose(evidence), runner_->time(plan, call.image, result, progress),
-                  input_.notes};
+  Outcome outcome{.job = job, .device = device.info(), .input = call.image, .notes = input_.notes};
+  outcome.evidence = gather(device, result, {}, {.reference = reference, .judged = judged}, progress);
+  outcome.diagnosis = diagnose(outcome.evidence);
+  outcome.variation = Variation().with(outcome.evidence.comparison, outcome.isDefect());
   outcome.replayable = device.info().emulated && schedule.watch;
-  if (variant.faulty() && outcome.diagnosis.verdict != Verdict::Defect) {
-    outcome.notes.push_back(hiddenFaultNote(job));
+
+  if (!result.launchFailure && !plan.launches.empty()) {
+    std::vector<double> times = runAgain(plan, schedule, outcome, progress, observer);
+    // With several runs, the very first is the warm-up.
+    const bool warm = result.ranTwice && plan.repeatableFrom == 0;
+    if (result.milliseconds && (warm || job.runs == 1)) times.push_back(*result.milliseconds);
+    const Timing time = runner_->time(plan, call.image, std::min(job.runs, 5), times, progress);
+    outcome.performance = performanceOf(plan, device, time);
+    outcome.milliseconds = time.median;
   }
-  if (usesOwnTolerance && toleranceHidesVisibleErrors(evidence)) {
-    outcome.notes.push_back(
-        fmt::format("A few extreme values raise the tolerance to {}, which can hide errors in the "
-                    "rest of the image. Set a smaller one to see them.",
-                    brief(reference.tolerance)));
-  }
+  outcome.addNotes(checkNotes(outcome, variant.faulty(), usesOwnTolerance));
   return outcome;
 }
 
@@ -88,6 +78,43 @@ Outcome Checker::check(Job job, Device& device) {
   Progress progress;
   CheckObserver nobody;
   return check(std::move(job), device, progress, nobody);
+}
+
+std::vector<double> Checker::runAgain(const Plan& plan, Schedule schedule, Outcome& outcome,
+                                      Progress& progress, CheckObserver& observer) {
+  Device& device = runner_->device();
+  std::vector<double> times;
+  for (int run = 1; run < outcome.job.runs; ++run) {
+    ++schedule.seed;
+    progress.setRun(run + 1, outcome.job.runs);
+    const Comparison shown = outcome.evidence.comparison;
+    Image output;
+    bool unchanged = false;
+    PlanRunner::Recognizer recognize;
+    if (outcome.variation.changedPixels == 0 && shown.unwritten.empty()) {
+      recognize = [&](const DeviceImage& result) {
+        output = download(device, result);
+        return unchanged = sameBits(output, shown.output, Region::of(result.layout));
+      };
+    }
+    const DeviceResult result = runner_->run(plan, outcome.input, schedule, progress, recognize);
+    if (result.milliseconds) times.push_back(*result.milliseconds);
+
+    Evidence evidence = outcome.evidence;
+    evidence.strayWrites = result.strayWrites;
+    if (!unchanged) evidence = gather(device, result, result.ranTwice ? Image() : output, shown, progress);
+    const Diagnosis diagnosis = diagnose(evidence);
+    outcome.variation = outcome.variation.with(evidence.comparison, diagnosis.verdict == Verdict::Defect);
+    if (diagnosis.verdict <= outcome.diagnosis.verdict) continue;
+
+    outcome.evidence = evidence;
+    outcome.diagnosis = diagnosis;
+    outcome.job.seed = schedule.seed;
+    observer.resultReady(device, result);
+    observer.referenceReady(shown.reference);
+  }
+  progress.setRun(0, 0);
+  return times;
 }
 
 }  // namespace seamscope

@@ -7,7 +7,8 @@
 
 namespace seamscope {
 
-/// Sees a check's pictures as soon as each exists, on the checker's thread.
+/// Sees a check's pictures as soon as each exists, on the checker's thread. It sees result and reference
+/// again when a later run has a worse verdict.
 class CheckObserver {
  public:
   virtual ~CheckObserver() = default;
@@ -31,6 +32,10 @@ class Checker {
   void stopBackgroundWork() { references_.stopComputing(); }
 
  private:
+  /// The job's runs after the first. Returns the times of those that were undisturbed.
+  std::vector<double> runAgain(const Plan& plan, Schedule schedule, Outcome& outcome, Progress& progress,
+                               CheckObserver& observer);
+
   PreparedInput input_;
   std::optional<PlanRunner> runner_;
   ReferenceCache references_;

@@ -5,6 +5,7 @@
 
 #include "core/filters/parameter.hpp"
 #include "core/image/image.hpp"
+#include "core/job/scope.hpp"
 #include "core/plan/plan.hpp"
 
 namespace seamscope {
@@ -12,10 +13,14 @@ namespace seamscope {
 /// The types that a user can ask for.
 inline constexpr std::array conversionTypes{PixelType::U8, PixelType::U16, PixelType::I32, PixelType::F32};
 
+inline constexpr int mostRuns = 10000;
+
 /// What to do to an image before it is filtered. Values are kept, not rescaled.
 struct Conversion {
   bool gray = false;
   std::optional<PixelType> type;
+  /// The standard deviation of Gaussian noise to add, in percent of full scale.
+  double noise = 0;
   bool operator==(const Conversion&) const = default;
 };
 
@@ -36,6 +41,11 @@ struct Job {
   std::optional<bool> shake;
   /// Unset: a new one for each run.
   std::optional<std::uint64_t> seed;
+  Scope scope;
+  /// The seed goes up by one for each. The verdict is the worst run's.
+  int runs = 1;
+  /// A buffer to judge in place of the result; see Variant::intermediates.
+  std::string intermediate;
 };
 
 }  // namespace seamscope

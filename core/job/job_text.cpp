@@ -7,6 +7,7 @@
 #include "core/filters/filter.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
+#include "core/sweep/sweep.hpp"
 
 namespace seamscope {
 namespace {
@@ -18,6 +19,15 @@ std::optional<std::uint64_t> wholeNumber(std::string_view text, std::uint64_t lo
   if (error != std::errc() || end != text.data() + text.size() || value < lowest || value > highest)
     return {};
   return value;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find_first_of(separators);
+    parts.push_back(trimmed(text.substr(0, end)));
+  }
+  return parts;
 }
 
 }  // namespace
@@ -42,6 +52,71 @@ BlockSize parseBlock(std::string_view text) {
 
 std::string blockText(BlockSize block) {
   return fmt::format("{}x{}", block.width, block.height);
+}
+
+std::string blockName(BlockSize block) {
+  return fmt::format("{}×{}", block.width, block.height);
+}
+
+std::vector<BlockSize> parseBlocks(std::string_view text) {
+  // A space separates two blocks, unless it is beside the x of one.
+  std::string tight;
+  for (const std::string_view word : split(text, " \t\r\n")) {
+    const bool joins = tight.ends_with('x') || tight.ends_with('X') || tight.ends_with("×") ||
+                       word.starts_with('x') || word.starts_with('X') || word.starts_with("×");
+    if (!word.empty() && !joins) tight += ',';
+    tight += word;
+  }
+  std::vector<BlockSize> blocks;
+  for (const std::string_view part : split(tight, ",;")) {
+    if (part.empty()) continue;
+    for (const BlockSize block : part == "all" ? powerOfTwoBlocks() : std::vector{parseBlock(part)}) {
+      if (std::ranges::count(blocks, block) == 0) blocks.push_back(block);
+    }
+    if (blocks.size() > mostSweepBlocks)
+      throw Error(fmt::format("A sweep takes at most {} block sizes.", mostSweepBlocks));
+  }
+  if (blocks.empty()) throw Error("Name at least one block size, as in 8x8,16x16.");
+  return blocks;
+}
+
+Region parseRegion(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, ",");
+  std::vector<int> numbers;
+  for (const std::string_view part : parts) {
+    if (const auto number = wholeNumber(part, numbers.size() < 2 ? 0 : 1, mostPixels - 1))
+      numbers.push_back(static_cast<int>(*number));
+  }
+  if (parts.size() != 4 || numbers.size() != 4) {
+    throw Error(fmt::format("A region is X,Y,WIDTH,HEIGHT in pixels, such as 0,0,64,32; not '{}'.", text));
+  }
+  return {numbers[0], numbers[1], numbers[2], numbers[3]};
+}
+
+std::string regionText(const Region& region) {
+  return fmt::format("{},{},{},{}", region.x, region.y, region.width, region.height);
+}
+
+int parseBorder(std::string_view text) {
+  const auto border = wholeNumber(text, 0, mostPixels);
+  if (!border)
+    throw Error(fmt::format("The border must be a whole number of pixels from 0 up, not '{}'.", text));
+  return static_cast<int>(*border);
+}
+
+int parseRuns(std::string_view text) {
+  const auto runs = wholeNumber(text, 1, mostRuns);
+  if (!runs)
+    throw Error(
+        fmt::format("The runs must be a whole number from 1 to {}, not '{}'.", grouped(mostRuns), text));
+  return static_cast<int>(*runs);
+}
+
+double parseNoise(std::string_view text) {
+  const std::optional<double> percent = parseNumber(trimmed(text));
+  if (!percent || *percent < 0 || *percent > 100)
+    throw Error(fmt::format("The noise is in percent of full scale, from 0 to 100; not '{}'.", text));
+  return *percent;
 }
 
 std::string parseDevice(std::string_view text) {

@@ -12,6 +12,20 @@ inline constexpr int longestBlockSide = 1000000;
 BlockSize parseBlock(std::string_view text);
 /// "16x16".
 std::string blockText(BlockSize block);
+/// "16×16".
+std::string blockName(BlockSize block);
+
+inline constexpr std::size_t mostSweepBlocks = 256;
+/// "8x8,16x16"; spaces separate too, and "all" is every power of two. One that is repeated counts once.
+std::vector<BlockSize> parseBlocks(std::string_view text);
+
+/// "X,Y,W,H".
+Region parseRegion(std::string_view text);
+std::string regionText(const Region& region);
+
+int parseBorder(std::string_view text);
+int parseRuns(std::string_view text);
+double parseNoise(std::string_view text);
 
 /// Gives "auto", "emulator" or "cuda:N".
 std::string parseDevice(std::string_view text);

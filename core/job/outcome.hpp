@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/compare/variation.hpp"
 #include "core/diagnosis/diagnosis.hpp"
 #include "core/job/job.hpp"
+#include "core/plan/performance.hpp"
 
 namespace seamscope {
 
@@ -12,6 +14,7 @@ struct Outcome {
   DeviceInfo device;
   /// As the kernels saw it.
   Image input;
+  /// Of several runs, the first with the worst verdict. The job has its seed.
   Evidence evidence;
   Diagnosis diagnosis;
   /// Of all the plan's launches, undisturbed. Absent when nothing ran.
@@ -19,6 +22,11 @@ struct Outcome {
   std::vector<std::string> notes;
   /// Whether the seed decided the order of threads, and so can replay it.
   bool replayable = false;
+  Variation variation;
+  /// Absent when nothing ran.
+  std::optional<Performance> performance;
+
+  bool isDefect() const { return diagnosis.verdict == Verdict::Defect; }
 
   void addNotes(const std::vector<std::string>& more) { notes.insert(notes.end(), more.begin(), more.end()); }
 };

@@ -6,6 +6,7 @@
 
 #include "core/image/convert.hpp"
 #include "core/image/display_range.hpp"
+#include "core/sample/patterns.hpp"
 
 namespace seamscope {
 
@@ -25,6 +26,8 @@ PreparedInput prepare(const Image& source, const Conversion& conversion) {
     input.notes.push_back(fmt::format("The {} image is filtered as f32, which {}.", nameOf(type),
                                       exact ? "holds all its values exactly" : "rounds some of its values"));
   }
+  if (conversion.noise > 0)
+    input.image = withNoise(input.image, conversion.noise / 100 * fullScale(input.image));
   input.fullScale = fullScale(input.image);
   return input;
 }

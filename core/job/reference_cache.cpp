@@ -12,7 +12,8 @@ ReferenceCache::Entry::Entry(const Filter& wanted, FilterCall arguments)
       reference(std::async(std::launch::async, [this] { return filter->reference(call, progress); })) {}
 
 bool ReferenceCache::Entry::serves(const Filter& wanted, const FilterCall& arguments) const {
-  return filter == &wanted && call.image.isSameAs(arguments.image) && call.parameters == arguments.parameters;
+  return filter == &wanted && call.image.isSameAs(arguments.image) &&
+         call.parameters == arguments.parameters && call.intermediate == arguments.intermediate;
 }
 
 bool ReferenceCache::Entry::waitFor(std::chrono::milliseconds time) const {

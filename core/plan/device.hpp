@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include <optional>
 #include "core/image/image.hpp"
 #include "core/plan/device_image.hpp"
 #include "core/plan/plan.hpp"
@@ -36,6 +37,17 @@ struct KernelInfo {
   std::size_t staticSharedBytes = 0;
 };
 
+/// How full a launch can keep one multiprocessor.
+struct Occupancy {
+  /// Of the warps that it has room for.
+  double share = 0;
+  /// What leaves no room for one more block: "threads", "blocks", "shared memory" or "registers".
+  std::string limit;
+  int blocks = 0;
+  int registersPerThread = 0;
+  int sharedBytesPerBlock = 0;
+};
+
 /// How a device orders a launch's threads.
 struct Schedule {
   /// Disturb the order of blocks.
@@ -43,6 +55,8 @@ struct Schedule {
   /// Emulator only: watch memory accesses, and interleave threads as a GPU does, so that races look the same.
   bool watch = false;
   std::uint64_t seed = 0;
+  /// GPU only: empty the L2 cache first, so that no launch is timed on what the run before left there.
+  bool coldCache = false;
 };
 
 /// A launch whose buffers have become addresses.
@@ -92,6 +106,9 @@ class Device {
   /// Throws LaunchError when there is no such kernel.
   virtual KernelInfo kernelInfo(const std::string& name) const = 0;
 
+  /// For a validated launch. The emulator has none.
+  virtual std::optional<Occupancy> occupancy(const Launch& launch) const = 0;
+
   /// Aligned to 256 bytes.
   virtual DeviceMemory allocate(std::size_t bytes) = 0;
   virtual void fill(std::byte* begin, std::size_t bytes, std::byte value) = 0;
@@ -101,6 +118,9 @@ class Device {
 
   /// Runs validated launches in order, waits for them, and returns the milliseconds that they took.
   virtual double run(std::span<const BoundLaunch> launches, const Schedule& schedule, Progress& progress) = 0;
+
+  /// Copies within the device, from a cold cache, and returns the milliseconds.
+  virtual double timeCopy(std::byte* to, const std::byte* from, std::size_t bytes) = 0;
 
   /// Throws InteropUnavailable.
   virtual std::unique_ptr<TextureLink> linkTexture(unsigned texture) = 0;

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "core/image/layout.hpp"
+#include "core/image/region.hpp"
 
 namespace seamscope {
 
@@ -11,6 +11,13 @@ struct DeviceImage {
   std::byte* data = nullptr;
   std::size_t pitch = 0;
   Layout layout;
+
+  DeviceImage part(const Region& area) const {
+    const std::size_t pixelBytes = layout.channels * sampleBytes(layout.type);
+    return {data + area.y * pitch + area.x * pixelBytes,
+            pitch,
+            {area.width, area.height, layout.channels, layout.type}};
+  }
 };
 
 }  // namespace seamscope

@@ -14,7 +14,7 @@ constexpr std::byte firstPoison{0xCD};
 }  // namespace
 
 DeviceResult PlanRunner::run(const Plan& plan, const Image& input, const Schedule& schedule,
-                             Progress& progress) {
+                             Progress& progress, const Recognizer& recognize) {
   allocate(plan);
   if (launchedSinceInspection_) inspect(plan);  // a timed or cancelled run's damage is not this plan's
   DeviceResult result{.output = buffers_.at(plan.result.index).view()};
@@ -23,6 +23,7 @@ DeviceResult PlanRunner::run(const Plan& plan, const Image& input, const Schedul
   // Any byte can be a right answer, so only what keeps both a poison and its complement is unwritten.
   for (const std::byte poison : {firstPoison, ~firstPoison}) {
     const bool again = poison != firstPoison;
+    result.ranTwice = again;
     const std::size_t first = again ? plan.repeatableFrom : 0;
     progress.begin(again ? Stage::RunningAgain : Stage::Running);
     if (first == 0) {
@@ -33,36 +34,32 @@ DeviceResult PlanRunner::run(const Plan& plan, const Image& input, const Schedul
     try {
       validate(plan, device_);
       const double milliseconds = launch(std::span(plan.launches).subspan(first), schedule, progress);
-      if (!again && !plan.launches.empty() && !schedule.shake && !schedule.watch)
+      if (first == 0 && !plan.launches.empty() && !schedule.shake && !schedule.watch)
         result.milliseconds = milliseconds;
     } catch (const LaunchError& error) {
       result.launchFailure = error.what();
     }
     if (auto writes = inspect(plan); !writes.empty()) result.strayWrites = std::move(writes);
+    if (!again && recognize && recognize(result.output)) return result;
     if (!poisonSurvives(result.output, poison, progress)) return result;
   }
   result.unwritten = survivors_->view();
   return result;
 }
 
-std::optional<double> PlanRunner::time(const Plan& plan, const Image& input, const DeviceResult& result,
-                                       Progress& progress) {
-  if (result.launchFailure || plan.launches.empty()) return std::nullopt;
-  const bool emulated = device_.info().emulated;
-  if (emulated && result.milliseconds) return result.milliseconds;
-
-  // A GPU's short runs vary, so take their median. The run that made the result was the warm-up.
-  const std::size_t mostRuns = emulated ? 1 : 9;
-  constexpr double budgetMilliseconds = 20;
-  std::vector<double> times;
-  for (double spent = 0; times.size() < mostRuns && spent < budgetMilliseconds; spent += times.back()) {
+Timing PlanRunner::time(const Plan& plan, const Image& input, int fewest, std::vector<double> undisturbed,
+                        Progress& progress) {
+  const auto once = [&] {
     progress.begin(Stage::Timing);
     reset(plan, input, firstPoison);
-    times.push_back(launch(plan.launches, {}, progress));
+    return launch(plan.launches, {.coldCache = true}, progress);
+  };
+  if (device_.info().emulated) {
+    while (std::ssize(undisturbed) < fewest) undisturbed.push_back(once());
+    return Timing::of(std::move(undisturbed));
   }
-
-  std::ranges::sort(times);
-  return times[(times.size() - 1) / 2];
+  if (undisturbed.empty()) once();  // a shaken run is another kernel, and no warm-up for this one
+  return sampleTimes(fewest, once);
 }
 
 void PlanRunner::allocate(const Plan& plan) {

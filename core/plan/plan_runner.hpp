@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/plan/guarded_buffer.hpp"
+#include "core/plan/performance.hpp"
 
 namespace seamscope {
 
@@ -14,8 +15,10 @@ struct DeviceResult {
   std::vector<StrayWrites> strayWrites;
   /// Why the launches did not run.
   std::optional<std::string> launchFailure;
-  /// Absent when nothing ran, or when it ran shaken or watched.
+  /// Of the last run of all launches. Absent when nothing ran, or when it ran shaken or watched.
   std::optional<double> milliseconds;
+  /// On two poisons. The output is the second run's.
+  bool ranTwice = false;
 };
 
 /// Runs plans on one device so that nothing can pass unseen: validated, on poisoned outputs, between guards.
@@ -26,11 +29,16 @@ class PlanRunner {
 
   Device& device() const { return device_; }
 
-  DeviceResult run(const Plan& plan, const Image& input, const Schedule& schedule, Progress& progress);
+  /// Whether an output is one that is known to be fully written, so that it needs no second poison.
+  using Recognizer = std::function<bool(const DeviceImage&)>;
 
-  /// Milliseconds for the launches of the plan just run, never shaken or watched. Overwrites the result.
-  std::optional<double> time(const Plan& plan, const Image& input, const DeviceResult& result,
-                             Progress& progress);
+  DeviceResult run(const Plan& plan, const Image& input, const Schedule& schedule, Progress& progress,
+                   const Recognizer& recognize = {});
+
+  /// Times the launches of the plan just run at least `fewest` times, never shaken or watched. The emulator
+  /// counts `undisturbed`, the times of earlier runs, among them. Overwrites the result.
+  Timing time(const Plan& plan, const Image& input, int fewest, std::vector<double> undisturbed,
+              Progress& progress);
 
  private:
   void allocate(const Plan& plan);

@@ -4,6 +4,7 @@
 
 #include "core/filters/filter.hpp"
 #include "core/job/job_text.hpp"
+#include "core/report/sweep_report.hpp"
 
 namespace seamscope {
 namespace {
@@ -81,28 +82,77 @@ std::string text(const Json& document) {
          '\n';  // a file's name may not be UTF-8
 }
 
+Json toJson(const Region& region) {
+  return {{"x", region.x}, {"y", region.y}, {"width", region.width}, {"height", region.height}};
+}
+
+Json toJson(const Occupancy& occupancy) {
+  return {{"share", occupancy.share},
+          {"limit", occupancy.limit},
+          {"blocks", occupancy.blocks},
+          {"registers", occupancy.registersPerThread},
+          {"shared_bytes", occupancy.sharedBytesPerBlock}};
+}
+
+Json toJson(const Outcome& outcome) {
+  const Job& job = outcome.job;
+  const Variation& variation = outcome.variation;
+  Json findings = Json::array();
+  for (const Finding& finding : outcome.diagnosis.findings) findings.push_back(toJson(finding));
+  return {{"schema", jsonSchema},
+          {"verdict", nameOf(outcome.diagnosis.verdict)},
+          {"device", outcome.device.id},
+          {"device_name", outcome.device.name},
+          {"filter", job.filter},
+          {"variant", job.variant},
+          {"parameters", toJson(findFilter(job.filter), job.parameters)},
+          {"block", blockText(job.block)},
+          {"shake", *job.shake},
+          {"seed", *job.seed},
+          {"milliseconds", orNull(outcome.milliseconds)},
+          {"image", toJson(outcome.input.layout())},
+          {"noise", job.conversion.noise},
+          {"output", toJson(outcome.evidence.comparison.output.layout())},
+          {"judged", toJson(outcome.evidence.comparison.judgedRegion())},
+          {"difference", toJson(outcome.evidence.difference, *job.tolerance)},
+          {"variation",
+           {{"runs", variation.runs},
+            {"defective_runs", variation.defectiveRuns},
+            {"changed_pixels", variation.changedPixels}}},
+          {"findings", findings},
+          {"notes", outcome.notes}};
+}
+
+Json toJson(const SweptBlock& swept) {
+  Json run = toJson(swept.outcome);
+  run.update({{"timing", nullptr}, {"bandwidth", nullptr}, {"occupancy", nullptr}});
+  if (const auto& performance = swept.outcome.performance) {
+    const Timing& time = performance->time;
+    run["timing"] = {{"low", time.low}, {"high", time.high}, {"samples", time.samples}};
+    if (swept.shareOfCopy)
+      run["bandwidth"] = {{"gigabytes_per_second", performance->gigabytesPerSecond()},
+                          {"share_of_copy", *swept.shareOfCopy}};
+    if (performance->occupancy) run["occupancy"] = toJson(*performance->occupancy);
+  }
+  return run;
+}
+
 }  // namespace
 
 std::string jsonReport(const Outcome& outcome) {
-  const Job& job = outcome.job;
-  Json findings = Json::array();
-  for (const Finding& finding : outcome.diagnosis.findings) findings.push_back(toJson(finding));
+  return text(toJson(outcome));
+}
+
+std::string jsonSweepReport(const Sweep& sweep) {
+  Json fastest = Json::array();
+  for (const BlockSize block : fastestCorrect(sweep)) fastest.push_back(blockText(block));
+  Json runs = Json::array();
+  for (const SweptBlock& swept : sweep) runs.push_back(toJson(swept));
   return text({{"schema", jsonSchema},
-               {"verdict", nameOf(outcome.diagnosis.verdict)},
-               {"device", outcome.device.id},
-               {"device_name", outcome.device.name},
-               {"filter", job.filter},
-               {"variant", job.variant},
-               {"parameters", toJson(findFilter(job.filter), job.parameters)},
-               {"block", blockText(job.block)},
-               {"shake", *job.shake},
-               {"seed", *job.seed},
-               {"milliseconds", orNull(outcome.milliseconds)},
-               {"image", toJson(outcome.input.layout())},
-               {"output", toJson(outcome.evidence.comparison.output.layout())},
-               {"difference", toJson(outcome.evidence.difference, *job.tolerance)},
-               {"findings", findings},
-               {"notes", outcome.notes}});
+               {"verdict", nameOf(verdictOf(sweep))},
+               {"summary", sweepSummary(sweep)},
+               {"fastest", fastest},
+               {"runs", runs}});
 }
 
 std::string jsonFilterList() {

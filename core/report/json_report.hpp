@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/job/outcome.hpp"
+#include "core/sweep/sweep.hpp"
 
 // The documents of `--json`, as docs/command-line.md describes them.
 namespace seamscope {
@@ -8,6 +8,7 @@ namespace seamscope {
 inline constexpr int jsonSchema = 1;
 
 std::string jsonReport(const Outcome& outcome);
+std::string jsonSweepReport(const Sweep& sweep);
 std::string jsonFilterList();
 
 }  // namespace seamscope

@@ -7,21 +7,10 @@
 #include "core/support/text.hpp"
 
 namespace seamscope {
-namespace {
 
-std::string share(std::uint64_t part, std::uint64_t whole) {
-  const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
-  if (percent < 0.01) return "<0.01%";
-  return part < whole && percent > 99.9 ? ">99.9%" : fmt::format("{:.3g}%", percent);
-}
-
-std::string duration(double milliseconds) {
-  if (milliseconds < 1) return brief(milliseconds * 1000) + " µs";
-  return milliseconds < 1000 ? brief(milliseconds) + " ms" : brief(milliseconds / 1000) + " s";
-}
-
-std::string jobLine(const Job& job) {
-  std::string line = fmt::format("{}/{}, {} blocks", job.filter, job.variant, blockText(job.block));
+std::string jobLine(const Job& job, bool withBlock) {
+  std::string line = fmt::format("{}/{}", job.filter, job.variant);
+  if (withBlock) line += fmt::format(", {} blocks", blockText(job.block));
   for (const Parameter& parameter : findFilter(job.filter).parameters) {
     line += fmt::format(", {}={}", parameter.name, parameter.format(job.parameters.at(parameter.name)));
   }
@@ -29,19 +18,38 @@ std::string jobLine(const Job& job) {
   return line;
 }
 
-}  // namespace
+std::string imageLine(const Outcome& outcome) {
+  std::string line = describe(outcome.input.layout());
+  if (const double noise = outcome.job.conversion.noise; noise > 0)
+    line += fmt::format(", with {}% noise", noise);
+  if (const auto& judged = outcome.evidence.comparison.judged) line += ", judged in " + regionLine(*judged);
+  return line;
+}
+
+std::string regionLine(const Region& region) {
+  return fmt::format("{}×{} from x={}, y={}", region.width, region.height, region.x, region.y);
+}
+
+std::string variationLine(const Variation& variation) {
+  const int wrong = variation.defectiveRuns;
+  return fmt::format("{} over {}; {} wrong",
+                     variation.changedPixels == 0 ? "No pixel changed"
+                                                  : counted(variation.changedPixels, "pixel") + " changed",
+                     counted(variation.runs, "run"),
+                     wrong == 0 ? "none was" : counted(wrong, "run") + (wrong == 1 ? " was" : " were"));
+}
 
 std::string verdictTitle(Verdict verdict) {
   return verdict == Verdict::Match ? "Match" : verdict == Verdict::Rounding ? "Rounding only" : "Defect";
 }
 
-std::string differenceLine(const Outcome& outcome) {
-  const Difference& difference = outcome.evidence.difference;
-  const std::uint64_t pixels = outcome.input.layout().pixels();
+std::string differenceLine(const Evidence& evidence) {
+  const Difference& difference = evidence.difference;
+  const std::uint64_t pixels = evidence.comparison.judgedRegion().pixels();
   const std::uint64_t wrong = difference.defective();
   std::vector<std::string> parts{
       wrong == 0 ? "No wrong pixel"
-                 : fmt::format("{} ({})", counted(wrong, "wrong pixel"), share(wrong, pixels))};
+                 : fmt::format("{} ({})", counted(wrong, "wrong pixel"), percentage(wrong, pixels))};
   if (difference.unwritten.count > 0) parts.push_back(grouped(difference.unwritten.count) + " unwritten");
   if (difference.nonFinite.count > 0) parts.push_back(grouped(difference.nonFinite.count) + " non-finite");
   if (wrong == 0 && difference.rounding.count > 0) {
@@ -56,6 +64,10 @@ std::string differenceLine(const Outcome& outcome) {
   return fmt::to_string(fmt::join(parts, " · "));
 }
 
+std::string differenceLine(const Outcome& outcome) {
+  return differenceLine(outcome.evidence);
+}
+
 std::string timeLine(const Outcome& outcome) {
   if (!outcome.milliseconds) return "no kernel ran";
   return (outcome.device.emulated ? "emulator time " : "kernel ") + duration(*outcome.milliseconds);
@@ -67,7 +79,8 @@ std::string textReport(const Outcome& outcome) {
       fmt::format("{}: {}\n", verdictTitle(outcome.diagnosis.verdict), differenceLine(outcome));
   text += fmt::format("  job     {}{}\n", jobLine(job),
                       outcome.replayable ? fmt::format(", seed {}", *job.seed) : "");
-  text += fmt::format("  image   {}\n", describe(outcome.input.layout()));
+  text += fmt::format("  image   {}\n", imageLine(outcome));
+  if (outcome.variation.runs > 1) text += fmt::format("  runs    {}\n", variationLine(outcome.variation));
   text += fmt::format("  device  {}, {}\n", outcome.device.name, timeLine(outcome));
   for (const Finding& finding : outcome.diagnosis.findings) {
     text += fmt::format("\n{} ({})  {}\n  Fix: {}\n", finding.cause, finding.proven ? "proven" : "pattern",

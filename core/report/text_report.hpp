@@ -10,6 +10,16 @@ std::string verdictTitle(Verdict verdict);
 
 /// "1,204 wrong pixels (0.3%) · largest error 87 · PSNR 31.2 dB".
 std::string differenceLine(const Outcome& outcome);
+std::string differenceLine(const Evidence& evidence);
+
+/// "sobel/plain, 16x16 blocks, norm=half", for a job as it ran.
+std::string jobLine(const Job& job, bool withBlock = true);
+/// "640×427 RGB u8", and what part of it was judged.
+std::string imageLine(const Outcome& outcome);
+/// "64×32 from x=0, y=16".
+std::string regionLine(const Region& region);
+/// "1,204 pixels changed over 8 runs; 3 runs were wrong".
+std::string variationLine(const Variation& variation);
 
 /// "kernel 41.2 µs", "emulator time 38 ms"; "no kernel ran".
 std::string timeLine(const Outcome& outcome);

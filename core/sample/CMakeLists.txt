@@ -1,1 +1,1 @@
-target_sources(seamscope_core PRIVATE massif.cpp sample_scene.cpp)
+target_sources(seamscope_core PRIVATE massif.cpp patterns.cpp sample_scene.cpp)

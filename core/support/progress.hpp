@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <stdexcept>
+#include <string>
 
 namespace seamscope {
 
@@ -19,6 +20,13 @@ class Progress {
   Stage stage() const { return stage_; }
   /// Of the current stage, from 0 to 1.
   double fraction() const { return fraction_; }
+  /// Which of a job's several runs this is; 0 of 0 outside them.
+  void setRun(int run, int runs) {
+    run_ = run;
+    runs_ = runs;
+  }
+  int run() const { return run_; }
+  int runs() const { return runs_; }
 
   // Each of these throws Cancelled once cancel() has been called.
   void checkpoint() const {
@@ -41,6 +49,8 @@ class Progress {
   std::atomic<bool> cancelled_ = false;
   std::atomic<Stage> stage_ = Stage::Preparing;
   std::atomic<double> fraction_ = 0;
+  std::atomic<int> run_ = 0;
+  std::atomic<int> runs_ = 0;
 };
 
 constexpr const char* describe(Stage stage) {
@@ -59,6 +69,12 @@ constexpr const char* describe(Stage stage) {
       return "Timing the kernel";
   }
   return "";
+}
+
+inline std::string describe(const Progress& progress) {
+  const int runs = progress.runs();
+  if (runs == 0) return describe(progress.stage());
+  return "Run " + std::to_string(progress.run()) + " of " + std::to_string(runs);
 }
 
 }  // namespace seamscope

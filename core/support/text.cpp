@@ -7,6 +7,14 @@
 #include <cmath>
 
 namespace seamscope {
+namespace {
+
+std::string joined(const std::vector<std::string>& words, std::string_view conjunction) {
+  if (words.size() < 2) return words.empty() ? "" : words.front();
+  return fmt::format("{} {} {}", fmt::join(words.begin(), words.end() - 1, ", "), conjunction, words.back());
+}
+
+}  // namespace
 
 std::string grouped(std::uint64_t number) {
   return fmt::to_string(fmt::group_digits(number));
@@ -22,8 +30,22 @@ std::string brief(double value) {
 }
 
 std::string alternatives(const std::vector<std::string>& words) {
-  if (words.size() < 2) return words.empty() ? "" : words.front();
-  return fmt::format("{} or {}", fmt::join(words.begin(), words.end() - 1, ", "), words.back());
+  return joined(words, "or");
+}
+
+std::string listed(const std::vector<std::string>& words) {
+  return joined(words, "and");
+}
+
+std::string percentage(std::uint64_t part, std::uint64_t whole) {
+  const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
+  if (part > 0 && percent < 0.01) return "<0.01%";
+  return part < whole && percent > 99.9 ? ">99.9%" : fmt::format("{:.3g}%", percent);
+}
+
+std::string duration(double milliseconds) {
+  if (milliseconds < 1) return brief(milliseconds * 1000) + " µs";
+  return milliseconds < 1000 ? brief(milliseconds) + " ms" : brief(milliseconds / 1000) + " s";
 }
 
 std::optional<double> parseNumber(std::string_view text) {

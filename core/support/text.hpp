@@ -20,6 +20,15 @@ std::string brief(double value);
 /// "a, b or c".
 std::string alternatives(const std::vector<std::string>& words);
 
+/// "a, b and c".
+std::string listed(const std::vector<std::string>& words);
+
+/// "0.3%"; never 0% or 100% for a part that is not.
+std::string percentage(std::uint64_t part, std::uint64_t whole);
+
+/// "41.2 µs", "38 ms", "1.2 s".
+std::string duration(double milliseconds);
+
 /// The whole of `text` as a finite number with a decimal point, whatever the locale.
 std::optional<double> parseNumber(std::string_view text);
 

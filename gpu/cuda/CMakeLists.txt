@@ -16,6 +16,7 @@ set_source_files_properties(../kernels/diffusion.cu PROPERTIES COMPILE_OPTIONS -
 target_sources(seamscope_gpu PRIVATE
   cuda_device.cpp
   cuda_status.cpp
+  occupancy.cpp
   runtime.cpp
   texture_link.cpp
   widen_rgb.cu)

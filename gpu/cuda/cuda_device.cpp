@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "gpu/cuda/occupancy.hpp"
 #include "gpu/cuda/runtime.hpp"
 #include "gpu/cuda/texture_link.hpp"
 #include "gpu/kernel_table.hpp"
@@ -50,6 +51,11 @@ class CudaDevice final : public Device {
             attributes.sharedSizeBytes};
   }
 
+  std::optional<Occupancy> occupancy(const Launch& launch) const override {
+    makeCurrent();
+    return cuda::occupancyOf(kernels_.find(launch.kernel).entry.handle, launch, ordinal_);
+  }
+
   DeviceMemory allocate(std::size_t bytes) override {
     makeCurrent();
     void* memory = nullptr;
@@ -75,7 +81,7 @@ class CudaDevice final : public Device {
     constexpr std::size_t batch = 32;
     makeCurrent();
     std::mt19937_64 random(schedule.seed);
-    check(cudaEventRecord(start_.get(), stream_.get()), "start timing");
+    startTiming(schedule.coldCache);
     for (std::size_t index = 0; index < launches.size(); ++index) {
       if (index > 0 && index % batch == 0) {
         if (index > batch) check(cudaEventSynchronize(batchEnd_.get()), "run the kernel");
@@ -84,11 +90,14 @@ class CudaDevice final : public Device {
       }
       enqueue(launches[index], schedule.shake, static_cast<unsigned>(random()));
     }
-    check(cudaEventRecord(end_.get(), stream_.get()), "stop timing");
-    check(cudaEventSynchronize(end_.get()), "run the kernel");
-    float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()), "read the time");
-    return milliseconds;
+    return stopTiming();
+  }
+
+  double timeCopy(std::byte* to, const std::byte* from, std::size_t bytes) override {
+    makeCurrent();
+    startTiming(true);
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream_.get()), "time a copy");
+    return stopTiming();
   }
 
   std::unique_ptr<TextureLink> linkTexture(unsigned texture) override {
@@ -98,6 +107,27 @@ class CudaDevice final : public Device {
 
  private:
   void makeCurrent() const { check(cudaSetDevice(ordinal_), "select the GPU"); }
+
+  void startTiming(bool coldCache) {
+    if (coldCache) {
+      // Twice the cache, whose replacement is not strictly by age. While the GPU writes it, the host queues
+      // the launch, whose latency then stays out of the time.
+      int cacheBytes = 0;
+      check(cudaDeviceGetAttribute(&cacheBytes, cudaDevAttrL2CacheSize, ordinal_), "read the cache's size");
+      const std::size_t bytes = 2 * static_cast<std::size_t>(cacheBytes);
+      if (!cacheFiller_) cacheFiller_ = allocate(bytes);
+      fill(cacheFiller_.get(), bytes, std::byte{0x5A});
+    }
+    check(cudaEventRecord(start_.get(), stream_.get()), "start timing");
+  }
+
+  double stopTiming() {
+    check(cudaEventRecord(end_.get(), stream_.get()), "stop timing");
+    check(cudaEventSynchronize(end_.get()), "run the kernel");
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()), "read the time");
+    return milliseconds;
+  }
 
   void enqueue(const BoundLaunch& bound, bool shake, unsigned seed) {
     const Launch& launch = *bound.launch;
@@ -117,6 +147,7 @@ class CudaDevice final : public Device {
   cuda::Event start_ = cuda::makeEvent();
   cuda::Event batchEnd_ = cuda::makeEvent();
   cuda::Event end_ = cuda::makeEvent();
+  DeviceMemory cacheFiller_;
   KernelTable kernels_{cuda_kernels::addAll};
   KernelTable shakenKernels_{shaken_kernels::addAll};
 };

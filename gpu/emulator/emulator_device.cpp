@@ -14,6 +14,10 @@ namespace {
 
 using namespace emulator;
 
+double millisecondsSince(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
 /// Which block runs at each turn.
 class BlockOrder {
  public:
@@ -34,6 +38,8 @@ class EmulatorDevice final : public Device {
   KernelInfo kernelInfo(const std::string& name) const override {
     return {kernels_.find(name).signature, info_.limits.threads};
   }
+
+  std::optional<Occupancy> occupancy(const Launch& /*launch*/) const override { return std::nullopt; }
 
   DeviceMemory allocate(std::size_t bytes) override {
     static constexpr std::align_val_t alignment{256};
@@ -80,7 +86,13 @@ class EmulatorDevice final : public Device {
                     progress.advance(blockShare * static_cast<double>(end - first));
                   });
     }
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    return millisecondsSince(start);
+  }
+
+  double timeCopy(std::byte* to, const std::byte* from, std::size_t bytes) override {
+    const auto start = std::chrono::steady_clock::now();
+    std::memcpy(to, from, bytes);
+    return millisecondsSince(start);
   }
 
   std::unique_ptr<TextureLink> linkTexture(unsigned /*texture*/) override {

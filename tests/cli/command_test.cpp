@@ -47,6 +47,8 @@ TEST_F(Command, AMatchIsStatusZeroAndTheDocumentedJson) {
     "output": {"width": 70, "height": 50, "channels": 3, "type": "u8"},
     "difference": {"pixels": 0, "max": 0, "psnr": null, "tolerance": 0, "rounding": 0, "unwritten": 0,
                    "non_finite": 0},
+    "noise": 0, "judged": {"x": 0, "y": 0, "width": 70, "height": 50},
+    "variation": {"runs": 1, "defective_runs": 0, "changed_pixels": 0},
     "findings": [], "notes": []})"));
 }
 

@@ -84,7 +84,7 @@ TEST_P(Running, GuardsRecordStrayWritesAndAreRepaired) {
   EXPECT_NEAR(static_cast<double>(writes.after), 2 * 40, 3);
   EXPECT_EQ(diagnose({.strayWrites = result.strayWrites}).findings.at(0).cause, "out-of-bounds");
 
-  runner.time(plan, image, result, progress);
+  runner.time(plan, image, 1, {}, progress);
   plan.launches.clear();
   EXPECT_TRUE(runner.run(plan, image, {}, progress).strayWrites.empty());
 }
@@ -93,7 +93,7 @@ TEST_P(Running, AShakenRunIsNeverTheOneTimed) {
   PlanRunner runner(device());
   const DeviceResult result = runner.run(sobelPlan(), image, {.shake = true}, progress);
   EXPECT_FALSE(result.milliseconds);
-  EXPECT_GT(runner.time(sobelPlan(), image, result, progress).value_or(0), 0);
+  EXPECT_GT(runner.time(sobelPlan(), image, 1, {}, progress).median, 0);
 }
 
 TEST_P(Running, TheResultIsOfferedBeforeTheReferenceIsAskedFor) {

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/command/command_line.hpp"
+
+namespace seamscope {
+
+ExitStatus runSweepCommand(const CommandLine& line);
+
+}  // namespace seamscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "core/compare/pixel_error.hpp"
+#include "core/plan/plan.hpp"
+
+namespace seamscope {
+
+/// The errors of some pixels.
+struct ErrorTally {
+  std::uint64_t pixels = 0;
+  /// Those that rounding does not excuse.
+  std::uint64_t defective = 0;
+  /// Those of them whose error has no size: unwritten or non-finite.
+  std::uint64_t sizeless = 0;
+  double sum = 0;
+
+  double mean() const { return pixels > sizeless ? sum / static_cast<double>(pixels - sizeless) : 0; }
+  void add(PixelError error);
+  void merge(const ErrorTally& other);
+};
+
+/// Where in a region the errors lie. Pixels that are not judged count for nothing.
+struct ErrorSurvey {
+  Region region;
+  ErrorTally total;
+  double largest = 0;
+  double rootMeanSquare = 0;
+  /// From the region's first row and column on.
+  std::vector<ErrorTally> rows;
+  std::vector<ErrorTally> columns;
+  /// By a pixel's place in its block, in reading order. Empty for a block that no device allows.
+  std::vector<ErrorTally> folded;
+  BlockSize block;
+};
+
+ErrorSurvey surveyErrors(const Comparison& comparison, const Region& region, BlockSize block, int channel);
+
+/// "Rows 0 and 15 of each block hold 98% of the wrong pixels."
+std::string describeFold(const ErrorSurvey& survey);
+
+/// How many pixels have an error of each size. Bin `n` holds those above n·binWidth, up to (n + 1)·binWidth.
+struct Histogram {
+  double binWidth = 1;
+  std::vector<std::uint64_t> counts;
+};
+
+/// Of the survey's pixels that differ; it has no bins when none does.
+Histogram histogramOf(const Comparison& comparison, const ErrorSurvey& survey, int channel);
+
+}  // namespace seamscope

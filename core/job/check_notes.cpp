@@ -1,0 +1,40 @@
+#include "core/job/check_notes.hpp"
+
+#include <fmt/core.h>
+
+#include "core/image/display_range.hpp"
+#include "core/support/text.hpp"
+
+namespace seamscope {
+namespace {
+
+/// A float tolerance follows the extremes, so one huge pixel can raise it past errors that the eye would see.
+bool toleranceHidesVisibleErrors(const Evidence& evidence) {
+  const Reference& reference = evidence.comparison.reference;
+  if (!isFloat(reference.image.type()) || evidence.difference.rounding.count == 0) return false;
+  const DisplayRange range = displayRange(reference.image);
+  const double span = range.high - range.low;
+  if (std::min(evidence.difference.largest, reference.tolerance) <= 0.01 * span) return false;
+  const Extremes extremes = finiteExtremes(reference.image);  // last, since it reads every sample
+  return extremes.highest - extremes.lowest > 100 * span;
+}
+
+}  // namespace
+
+std::vector<std::string> checkNotes(const Outcome& outcome, bool knownFaulty, bool usesOwnTolerance) {
+  std::vector<std::string> notes;
+  if (knownFaulty && !outcome.isDefect() && outcome.job.intermediate.empty()) {
+    notes.push_back(
+        fmt::format("This variant is faulty, but left no mark here. Try another block size or image{}.",
+                    *outcome.job.shake ? "" : ", or shaking"));
+  }
+  if (usesOwnTolerance && toleranceHidesVisibleErrors(outcome.evidence)) {
+    notes.push_back(
+        fmt::format("A few extreme values raise the tolerance to {}, which can hide errors in the "
+                    "rest of the image. Set a smaller one to see them.",
+                    brief(*outcome.job.tolerance)));
+  }
+  return notes;
+}
+
+}  // namespace seamscope

@@ -1,0 +1,56 @@
+#include "core/plan/performance.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace seamscope {
+
+Timing Timing::of(std::vector<double> milliseconds) {
+  std::ranges::sort(milliseconds);
+  const std::size_t last = milliseconds.size() - 1;
+  return {milliseconds[last / 2], milliseconds[last / 4], milliseconds[last - last / 4],
+          static_cast<int>(last + 1)};
+}
+
+Timing sampleTimes(int fewest, const std::function<double()>& once) {
+  constexpr int most = 21;
+  constexpr double budgetMilliseconds = 20;
+  std::vector<double> times;
+  for (double spent = 0;
+       std::ssize(times) < fewest || (std::ssize(times) < most && spent < budgetMilliseconds);) {
+    spent += times.emplace_back(once());
+  }
+  return Timing::of(std::move(times));
+}
+
+Performance performanceOf(const Plan& plan, const Device& device, const Timing& time) {
+  Performance performance{.time = time, .launches = plan.launches.size()};
+  std::map<std::string_view, int> launchesOf;
+  const Launch* commonest = &plan.launches.front();
+  for (const Launch& launch : plan.launches) {
+    const int count = ++launchesOf[launch.kernel];
+    if (count >= launchesOf[commonest->kernel]) commonest = &launch;
+    std::set<std::size_t> buffers;
+    for (const Argument& argument : launch.arguments) {
+      const auto* buffer = std::get_if<BufferId>(&argument);
+      if (buffer != nullptr && buffers.insert(buffer->index).second)
+        performance.bytes += plan.buffers[buffer->index].layout.bytes();
+    }
+  }
+  performance.occupancy = device.occupancy(*commonest);
+  return performance;
+}
+
+double copyBandwidth(Device& device, const Performance& like) {
+  constexpr std::size_t alignment = 256;
+  const std::size_t bytes = std::max<std::size_t>(like.bytes / like.launches / 2, 1);
+  const std::size_t offset = (bytes + alignment - 1) / alignment * alignment;
+  const DeviceMemory memory = device.allocate(offset + bytes);
+  device.fill(memory.get(), offset + bytes, std::byte{0xCD});
+  const auto copy = [&] { return device.timeCopy(memory.get() + offset, memory.get(), bytes); };
+  copy();
+  return Performance{sampleTimes(3, copy), 2 * bytes}.gigabytesPerSecond();
+}
+
+}  // namespace seamscope

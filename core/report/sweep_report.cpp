@@ -1,0 +1,191 @@
+#include "core/report/sweep_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/job/job_text.hpp"
+#include "core/report/text_report.hpp"
+#include "core/support/text.hpp"
+
+namespace seamscope {
+namespace {
+
+using Row = std::vector<std::string>;
+
+/// "8×8 and 16×16", or "8×8 and 11 others".
+std::string fewOf(const std::vector<BlockSize>& blocks) {
+  constexpr std::size_t mostNamed = 4;
+  if (blocks.size() > mostNamed)
+    return fmt::format("{} and {} others", blockName(blocks.front()), blocks.size() - 1);
+  Row names;
+  for (const BlockSize block : blocks) names.push_back(blockName(block));
+  return listed(names);
+}
+
+std::string pictureClause(const Sweep& launched) {
+  const auto countOf = [&](auto predicate) {
+    return static_cast<std::size_t>(std::ranges::count_if(launched, predicate));
+  };
+  const std::size_t wrong = countOf([](const SweptBlock& each) { return each.outcome.isDefect(); });
+  const bool varies =
+      countOf([](const SweptBlock& each) { return each.outcome.variation.changedPixels > 0; }) > 0;
+  const bool identical = countOf([](const SweptBlock& each) { return !each.sameAsFirst; }) == 0;
+  const std::size_t all = launched.size();
+
+  if (all == 1) {
+    return fmt::format("The result is {} with {}{}", wrong > 0 ? "wrong" : "right",
+                       blockName(launched[0].block()),
+                       wrong > 0 && varies ? ", and changes from run to run" : "");
+  }
+  const std::string each = all == 2 ? "both" : fmt::format("all {}", all);
+  if (wrong == 0)
+    return fmt::format("{} for {} block sizes",
+                       identical && !varies ? "Identical" : "The same but for rounding", each);
+  const std::string howMany = wrong == all
+                                  ? each + " are wrong"
+                                  : fmt::format("{} of {} {} wrong", wrong, all, wrong == 1 ? "is" : "are");
+  if (identical && !varies) return fmt::format("Identical for {} block sizes, but {}", each, howMany);
+  if (identical) return "The result changes from run to run; " + howMany;
+  return fmt::format("The result depends on the block size{}; {}",
+                     varies ? ", and changes from run to run" : "", howMany);
+}
+
+std::string standing(const std::vector<BlockSize>& fastest, BlockSize block) {
+  if (std::ranges::find(fastest, block) == fastest.end()) return "";
+  return fastest.size() == 1 ? "fastest" : "tied";
+}
+
+std::size_t widthOf(std::string_view text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+}  // namespace
+
+std::string sweepSummary(const Sweep& sweep) {
+  Sweep launched;
+  std::vector<BlockSize> refused;
+  for (const SweptBlock& swept : sweep) {
+    if (swept.launched()) {
+      launched.push_back(swept);
+    } else {
+      refused.push_back(swept.block());
+    }
+  }
+  if (launched.empty()) return "No block size could be launched";
+
+  std::string sentence = pictureClause(launched);
+  if (const auto fastest = fastestCorrect(sweep); !fastest.empty() && launched.size() > 1) {
+    sentence += fmt::format("; {} {} fastest{}", fewOf(fastest), fastest.size() == 1 ? "is" : "tie for",
+                            verdictOf(launched) == Verdict::Defect ? " of the rest" : "");
+  }
+  if (!refused.empty()) sentence += fmt::format("; {} could not be launched", fewOf(refused));
+  return sentence;
+}
+
+std::string blockVerdict(const SweptBlock& swept) {
+  return swept.launched() ? verdictTitle(swept.outcome.diagnosis.verdict) : "Not launched";
+}
+
+std::vector<Row> sweepTable(const Sweep& sweep) {
+  const bool emulated = !sweep.empty() && sweep.front().outcome.device.emulated;
+  const std::vector<BlockSize> fastest = fastestCorrect(sweep);
+  std::vector<Row> table{
+      {"Block", "Verdict", "Wrong pixels", "Wrong runs", emulated ? "Emulator time" : "Time", "Spread"}};
+  if (!emulated) table[0].insert(table[0].end(), {"Rank", "GB/s", "Of a copy", "Occupancy", "Limit"});
+
+  for (const SweptBlock& swept : sweep) {
+    const Outcome& outcome = swept.outcome;
+    Row row{blockName(swept.block()), blockVerdict(swept)};
+    if (swept.launched()) {
+      row.push_back(grouped(outcome.evidence.difference.defective()));
+      row.push_back(fmt::format("{} of {}", outcome.variation.defectiveRuns, outcome.variation.runs));
+    }
+    if (const auto& performance = outcome.performance) {
+      const Timing& time = performance->time;
+      row.push_back(duration(time.median));
+      row.push_back(time.samples > 1 ? fmt::format("±{:.1f}%", 50 * (time.high - time.low) / time.median)
+                                     : "");
+      if (swept.shareOfCopy) {
+        row.insert(row.end(), {standing(fastest, swept.block()), brief(performance->gigabytesPerSecond()),
+                               brief(100 * *swept.shareOfCopy) + "%"});
+      }
+      if (const auto& occupancy = performance->occupancy)
+        row.insert(row.end(), {fmt::format("{:.0f}%", 100 * occupancy->share), occupancy->limit});
+    }
+    row.resize(table[0].size());
+    table.push_back(std::move(row));
+  }
+  return table;
+}
+
+std::string textSweepReport(const Sweep& sweep) {
+  const Outcome& first = sweep.front().outcome;
+  std::string text = fmt::format("{}.\n  job     {}\n  image   {}\n  device  {}{}\n\n", sweepSummary(sweep),
+                                 jobLine(first.job, false), imageLine(first), first.device.name,
+                                 first.device.emulated ? "; its times are a CPU's, and are not ranked" : "");
+  const std::vector<Row> table = sweepTable(sweep);
+  std::vector<std::size_t> widths(table[0].size());
+  for (const Row& row : table) {
+    std::ranges::transform(row, widths, widths.begin(),
+                           [](auto& cell, std::size_t width) { return std::max(width, widthOf(cell)); });
+  }
+  for (const Row& row : table) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      text += column < 2 ? fmt::format("  {:<{}}", row[column], widths[column])
+                         : fmt::format("  {:>{}}", row[column], widths[column]);
+    }
+    text.resize(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+
+  Row remarks;
+  for (const SweptBlock& swept : sweep) {
+    if (!swept.launched())
+      remarks.push_back("Not launched in " + blockName(swept.block()) +
+                        " blocks: " + *swept.outcome.evidence.launchFailure);
+  }
+  for (const std::string& note : sweepNotes(sweep)) remarks.push_back("Note: " + note);
+  return remarks.empty() ? text : fmt::format("{}\n{}\n", text, fmt::join(remarks, "\n"));
+}
+
+std::vector<std::string> sweepNotes(const Sweep& sweep) {
+  Row notes = sweep.front().outcome.notes;
+  for (const SweptBlock& swept : sweep) {
+    std::erase_if(
+        notes, [&](const std::string& note) { return std::ranges::count(swept.outcome.notes, note) == 0; });
+  }
+  return notes;
+}
+
+std::string csvSweepReport(const Sweep& sweep) {
+  const std::vector<BlockSize> fastest = fastestCorrect(sweep);
+  std::string text =
+      "block,width,height,device,verdict,cause,wrong_pixels,max_error,runs,defective_runs,changed_pixels,"
+      "milliseconds,milliseconds_low,milliseconds_high,fastest,gigabytes_per_second,share_of_copy,occupancy,"
+      "occupancy_limit\n";
+  for (const SweptBlock& swept : sweep) {
+    const Outcome& outcome = swept.outcome;
+    const auto& findings = outcome.diagnosis.findings;
+    const auto& performance = outcome.performance;
+    const Variation& variation = outcome.variation;
+    text += fmt::format("{},{},{},{},{},{},{},{},{},{},{},", blockText(swept.block()), swept.block().width,
+                        swept.block().height, outcome.device.id, nameOf(outcome.diagnosis.verdict),
+                        findings.empty() ? "" : findings.front().cause,
+                        outcome.evidence.difference.defective(), outcome.evidence.difference.largest,
+                        variation.runs, variation.defectiveRuns, variation.changedPixels);
+    text += performance ? fmt::format("{:.6g},{:.6g},{:.6g},", performance->time.median,
+                                      performance->time.low, performance->time.high)
+                        : ",,,";
+    text += standing(fastest, swept.block()) + ",";
+    text += swept.shareOfCopy
+                ? fmt::format("{:.6g},{:.4g},", performance->gigabytesPerSecond(), *swept.shareOfCopy)
+                : ",,";
+    text += performance && performance->occupancy
+                ? fmt::format("{:.4g},{}\n", performance->occupancy->share, performance->occupancy->limit)
+                : ",\n";
+  }
+  return text;
+}
+
+}  // namespace seamscope
