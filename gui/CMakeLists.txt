@@ -3,43 +3,85 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent OpenGLWidgets Widgets GLOBAL
 add_library(seamscope_gui STATIC
   display/frame_builder.cpp
   display/opengl.cpp
+  display/picture_maker.cpp
+  display/picture_renderer.cpp
+  display/picture_worker.cpp
   display/probe.cpp
   display/pyramids.cpp
   display/shader.cpp
   display/texture.cpp
   display/texture_pool.cpp
+  docks.cpp
+  files/file_watch.cpp
   files/image_opener.cpp
   files/image_saver.cpp
+  files/pattern_dialog.cpp
   files/qt_images.cpp
   files/recent_files.cpp
+  inspect/inspection.cpp
+  inspect/look.cpp
+  inspect/presenter.cpp
+  inspect/readout.cpp
+  inspect/surveyor.cpp
+  inspector/display_bar.cpp
+  inspector/error_section.cpp
+  inspector/figure_table.cpp
+  inspector/inspector.cpp
+  inspector/pass_bar.cpp
+  inspector/pixel_section.cpp
+  inspector/profile_panel.cpp
+  inspector/scope_section.cpp
   job_worker.cpp
   labels.cpp
   main_window.cpp
-  menus.cpp
+  menus/actions.cpp
+  menus/file_menu.cpp
+  menus/help_menu.cpp
+  menus/inspect_menu.cpp
+  menus/run_menu.cpp
+  menus/view_menu.cpp
+  pages.cpp
   panels/banner.cpp
   panels/block_section.cpp
   panels/filter_section.cpp
   panels/header.cpp
   panels/image_section.cpp
+  panels/panel.cpp
   panels/parameter_editor.cpp
   panels/run_section.cpp
   panels/section.cpp
   panels/side_panel.cpp
   panels/status_bar.cpp
   panels/verdict_bar.cpp
+  plots/cell_plot.cpp
+  plots/plot.cpp
   session.cpp
+  settings.cpp
+  sweep/gallery.cpp
+  sweep/sweep_model.cpp
+  sweep/sweep_page.cpp
+  sweep/tile.cpp
+  sweep/time_chart.cpp
   theme.cpp
   viewer.cpp
   views/camera.cpp
   views/image_view.cpp
+  views/inspected_view.cpp
   views/legend.cpp
+  views/overlay.cpp
   views/pane.cpp
+  views/pixel_label.cpp
+  views/tiling.cpp
   views/view_area.cpp
   ../resources/resources.qrc)
 set_target_properties(seamscope_gui PROPERTIES AUTOMOC ON AUTORCC ON)
 target_link_libraries(seamscope_gui
   PUBLIC seamscope_command seamscope_gpu Qt6::OpenGLWidgets Qt6::Widgets
   PRIVATE Qt6::Concurrent)
+# Most of a file's compile time is these. The lint, which reads no such header, catches a missing include.
+target_precompile_headers(seamscope_gui PRIVATE
+  <QApplication> <QBoxLayout> <QLabel> <QMainWindow> <QMenu> <QOpenGLWidget> <QPainter> <QThread> <QTimer>
+  <filesystem> <fmt/format.h> <future>)
 
 add_executable(seamscope-viewer main.cpp)
 target_link_libraries(seamscope-viewer PRIVATE seamscope_gui)

@@ -25,7 +25,8 @@ JobWorker::JobWorker() : surface_(std::make_unique<OffscreenSurface>()) {
 }
 
 JobWorker::~JobWorker() {
-  if (current_) current_->cancel();
+  dropJob();
+  if (study_) study_->cancel();
   QMetaObject::invokeMethod(&inbox_, [this] {
     backend_.reset();
     thread_.quit();
@@ -33,32 +34,73 @@ JobWorker::~JobWorker() {
   thread_.wait();
 }
 
-void JobWorker::submit(Job job) {
-  if (current_) current_->cancel();
+void JobWorker::submit(Job job, Variation earlierRuns) {
+  dropJob();
+  dropStudy();
   current_ = std::make_shared<Progress>();
-  QMetaObject::invokeMethod(&inbox_,
-                            [this, job = std::move(job), progress = current_] { run(job, progress); });
+  QMetaObject::invokeMethod(&inbox_, [this, job = std::move(job), earlier = std::move(earlierRuns),
+                                      progress = current_] { run(job, earlier, progress); });
   emit started();
 }
 
+void JobWorker::submit(Study study) {
+  dropStudy();
+  study_ = std::make_shared<Progress>();
+  studyEnded_ = study.ended;
+  QMetaObject::invokeMethod(&inbox_,
+                            [this, study = std::move(study), progress = study_] { run(study, progress); });
+}
+
 void JobWorker::cancel() {
-  if (!current_) return;
-  std::exchange(current_, nullptr)->cancel();
+  if (!isBusy()) return;
+  const bool hadJob = current_ != nullptr;
+  dropJob();
+  endStudy(Study::Ending::Cancelled);
   QMetaObject::invokeMethod(&inbox_, [this] {
     if (backend_) backend_->checker.stopBackgroundWork();
   });
-  emit cancelled();
+  if (hadJob) emit cancelled();
 }
 
-void JobWorker::run(const Job& job, const std::shared_ptr<Progress>& progress) {
+void JobWorker::dropJob() {
+  if (current_) std::exchange(current_, nullptr)->cancel();
+}
+
+void JobWorker::endStudy(Study::Ending ending, const QString& message) {
+  if (!study_) return;
+  std::exchange(study_, nullptr)->cancel();
+  std::exchange(studyEnded_, nullptr)(ending, message);
+}
+
+Device& JobWorker::open(const std::string& device) {
+  if (!backend_) backend_ = std::make_unique<Backend>(*surface_);
+  return backend_->devices.open(device);
+}
+
+void JobWorker::run(const Study& study, const std::shared_ptr<Progress>& progress) {
   try {
     progress->checkpoint();
-    if (!backend_) backend_ = std::make_unique<Backend>(*surface_);
-    Device& device = backend_->devices.open(job.device);
+    Device& device = open(study.device);
+    study.work(backend_->checker, device, *progress,
+               [&](std::function<void()> report) { post(progress, std::move(report)); });
+    post(progress, [this] { endStudy(Study::Ending::Finished); });
+  } catch (const std::exception&) {
+    post(progress, [this, message = QString::fromStdString(currentErrorMessage())] {
+      endStudy(Study::Ending::Failed, message);
+    });
+  }
+}
+
+void JobWorker::run(const Job& job, const Variation& earlierRuns, const std::shared_ptr<Progress>& progress) {
+  try {
+    progress->checkpoint();
+    Device& device = open(job.device);
     backend_->frames.begin(job, device.info(), [this, progress](const Frame& frame) {
       post(progress, [this, frame] { emit frameReady(frame); });
     });
     Outcome outcome = backend_->checker.check(job, device, *progress, backend_->frames);
+    if (earlierRuns.runs > 0)
+      outcome.variation = earlierRuns.with(outcome.evidence.comparison, outcome.isDefect());
     if (job.device == "auto") outcome.addNotes(backend_->devices.notes());
     post(progress, [this, outcome = std::move(outcome)] {
       current_ = nullptr;
@@ -79,9 +121,9 @@ void JobWorker::findGpus() {
   QMetaObject::invokeMethod(this, [this, names] { emit gpusFound(names); });
 }
 
-void JobWorker::post(const std::shared_ptr<Progress>& job, std::function<void()> report) {
-  QMetaObject::invokeMethod(this, [this, job, report = std::move(report)] {
-    if (job == current_) report();
+void JobWorker::post(const std::shared_ptr<Progress>& work, std::function<void()> report) {
+  QMetaObject::invokeMethod(this, [this, work, report = std::move(report)] {
+    if (work == current_ || work == study_) report();
   });
 }
 

@@ -2,7 +2,7 @@
 
 #include <QThread>
 
-#include "core/job/outcome.hpp"
+#include "core/job/checker.hpp"
 #include "gui/display/frame.hpp"
 
 class QOffscreenSurface;
@@ -15,14 +15,34 @@ class JobWorker : public QObject {
   Q_OBJECT
 
  public:
+  /// Work of many checks, such as a sweep. It waits for the current job, and gives way to any later work.
+  struct Study {
+    enum class Ending { Finished, Failed, Cancelled, Displaced };
+    /// Calls a function on the interface thread, unless the study has ended by then.
+    using Post = std::function<void(std::function<void()>)>;
+
+    std::string device;
+    /// On the worker.
+    std::function<void(Checker&, Device&, Progress&, const Post&)> work;
+    /// On the interface thread, once. The message is a failure's.
+    std::function<void(Ending, const QString&)> ended;
+  };
+
   JobWorker();
   ~JobWorker() override;
 
-  void submit(Job job);
+  /// The outcome's variation goes on from `earlierRuns`.
+  void submit(Job job, Variation earlierRuns = {});
+  void submit(Study study);
+  /// The job and the study.
   void cancel();
+  /// The job alone, and with no signal.
+  void dropJob();
+  void dropStudy() { endStudy(Study::Ending::Displaced); }
 
   /// Null when no job is running.
   const Progress* progress() const { return current_.get(); }
+  bool isBusy() const { return current_ || study_; }
 
  signals:
   void started();
@@ -37,12 +57,17 @@ class JobWorker : public QObject {
  private:
   struct Backend;
 
-  void run(const Job& job, const std::shared_ptr<Progress>& progress);
+  Device& open(const std::string& device);
+  void run(const Job& job, const Variation& earlierRuns, const std::shared_ptr<Progress>& progress);
+  void run(const Study& study, const std::shared_ptr<Progress>& progress);
+  void endStudy(Study::Ending ending, const QString& message = {});
   void findGpus();
-  /// From the worker: calls `report` on the interface thread, unless that job has been replaced by then.
-  void post(const std::shared_ptr<Progress>& job, std::function<void()> report);
+  /// From the worker: calls `report` on the interface thread, unless that work has been replaced by then.
+  void post(const std::shared_ptr<Progress>& work, std::function<void()> report);
 
   std::shared_ptr<Progress> current_;
+  std::shared_ptr<Progress> study_;
+  decltype(Study::ended) studyEnded_;
   std::unique_ptr<QOffscreenSurface> surface_;
   QThread thread_;
   /// Lives on the thread, so that calls can be queued there.

@@ -19,6 +19,14 @@ QLabel* makeParagraph(const char* role) {
   return label;
 }
 
+QLabel* makeHeading(const QString& title) {
+  QLabel* heading = makeLabel("heading", title.toUpper());
+  QFont font = heading->font();
+  font.setLetterSpacing(QFont::PercentageSpacing, 112);
+  heading->setFont(font);
+  return heading;
+}
+
 ElidedLabel::ElidedLabel(const char* role) {
   setTextFormat(Qt::PlainText);
   setProperty("role", role);

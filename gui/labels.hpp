@@ -5,11 +5,19 @@
 // Labels here hold plain text, so a file's name is never taken for markup.
 namespace seamscope {
 
-/// `role` picks a style of the theme: "heading", "title", "muted", "problem", or "" for none.
+inline QString toQString(std::string_view text) {
+  return QString::fromUtf8(text.data(), std::ssize(text));
+}
+
+/// `role` picks a style of the theme: "heading", "title", "muted", "problem", "verdict", "key", or "" for
+/// none.
 QLabel* makeLabel(const char* role, const QString& text = {});
 
 /// The same, wrapping at the width that it is given.
 QLabel* makeParagraph(const char* role);
+
+/// In capitals, above a part of a panel.
+QLabel* makeHeading(const QString& title);
 
 /// One line that gives way when there is little room; its tooltip has the whole text.
 class ElidedLabel : public QLabel {

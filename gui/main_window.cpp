@@ -2,85 +2,97 @@
 
 #include <QBoxLayout>
 #include <QDropEvent>
-#include <QScreen>
 
-#include "gui/menus.hpp"
+#include "gui/menus/help_menu.hpp"
+#include "gui/menus/menus.hpp"
 #include "gui/panels/banner.hpp"
-#include "gui/panels/side_panel.hpp"
 #include "gui/panels/status_bar.hpp"
 #include "gui/panels/verdict_bar.hpp"
 
 namespace seamscope {
 
 MainWindow::MainWindow(const Job& job)
-    : session_(job), saver_(this), views_(new ViewArea), banner_(new Banner) {
+    : session_(job),
+      inspection_(session_),
+      presenter_(session_, inspection_, pictures_),
+      saver_(this),
+      pages_(new Pages(session_, inspection_, pictures_)),
+      banner_(new Banner) {
   layOutPanels();
   connectViews();
   connectFiles();
   setAcceptDrops(true);
   setWindowIcon(QIcon(":/icons/seamscope.png"));
-  resize(QSize(1540, 960).boundedTo(screen()->availableSize()));
-  views_->setFocus();
+  pages_->takeFocus();
 }
 
 MainWindow::~MainWindow() {
   // The panels use the session and its textures, so they go first.
-  delete takeCentralWidget();
-  delete statusBar();
   delete menuWidget();
+  delete statusBar();
+  qDeleteAll(findChildren<QToolBar*>());
+  qDeleteAll(findChildren<QDockWidget*>());
+  delete takeCentralWidget();
 }
 
 void MainWindow::layOutPanels() {
-  auto* header = new Header;
-  addFileMenu(*header, session_, opener_, saver_, *views_);
-  addViewMenu(*header, *views_);
-  addRunMenu(*header, session_);
-  setMenuWidget(header);
-  setStatusBar(new StatusBar(session_, views_->camera()));
-
-  auto* stage = new QVBoxLayout;
+  setCentralWidget(new QWidget);
+  auto* stage = new QVBoxLayout(centralWidget());
   stage->setContentsMargins(10, 10, 10, 10);
   stage->setSpacing(10);
   stage->addWidget(banner_);
-  stage->addWidget(views_, 1);
+  stage->addWidget(pages_, 1);
   stage->addWidget(new VerdictBar(session_));
-  setCentralWidget(new QWidget);
-  auto* row = new QHBoxLayout(centralWidget());
-  row->setContentsMargins({});
-  row->setSpacing(0);
-  row->addWidget(new SidePanel(session_));
-  row->addLayout(stage, 1);
+  setStatusBar(new StatusBar(session_, inspection_, *pages_));
+  docks_ = std::make_unique<Docks>(*this, session_, inspection_, pages_->views().camera());
+
+  auto* header = new Header;
+  const Workbench bench{*header, session_, inspection_, opener_, saver_, *pages_, *docks_};
+  for (const auto addMenu : {addFileMenu, addViewMenu, addInspectMenu, addRunMenu}) addMenu(bench);
+  addHelpMenu(*header);
+  setMenuWidget(header);
 }
 
 void MainWindow::connectViews() {
-  connect(&session_.worker(), &JobWorker::started, views_, &ViewArea::expectFrames);
-  connect(&session_.worker(), &JobWorker::frameReady, views_, &ViewArea::showFrame);
-  connect(views_, &ViewArea::failed, banner_, &Banner::showError);
-  connect(&session_, &Session::stateChanged, views_, [this] {
+  ViewArea* views = &pages_->views();
+  connect(&presenter_, &Presenter::frameReady, views, &ViewArea::showFrame);
+  connect(&presenter_, &Presenter::frameReady, docks_->displayBar, &DisplayBar::showFrame);
+  connect(views, &ViewArea::arrangementChanged, &presenter_,
+          [this, views] { presenter_.setChangesWanted(views->isShown(View::Changes)); });
+  connect(views, &ViewArea::failed, banner_, &Banner::showError);
+  connect(&pictures_, &PictureWorker::failed, banner_, &Banner::showError);
+  connect(&session_, &Session::stateChanged, views, [this, views] {
     const Session::State state = session_.state();
     if (state == Session::State::Starting) return;
-    views_->markOldPictures(state == Session::State::Running    ? tr("Working…")
-                            : state == Session::State::Finished ? QString()
-                                                                : tr("Not up to date"));
+    views->markOldPictures(state == Session::State::Running    ? tr("Working…")
+                           : state == Session::State::Finished ? QString()
+                                                               : tr("Not up to date"));
   });
 }
 
 void MainWindow::connectFiles() {
-  connect(&opener_, &ImageOpener::started, this,
-          [this](const QString& name) { statusBar()->showMessage(tr("Opening %1…").arg(name)); });
+  connect(&opener_, &ImageOpener::started, this, [this](const QString& name) {
+    watch_.setPaused(true);
+    statusBar()->showMessage(tr("Opening %1…").arg(name));
+  });
+  connect(&watch_, &FileWatch::changed, &opener_, &ImageOpener::reload);
   connect(&opener_, &ImageOpener::opened, this, [this](const Document& document) {
+    watch_.setPaused(false);
     statusBar()->clearMessage();
     // The sample that stands in for a file that failed leaves its message up.
     if (!session_.document().image.empty()) banner_->hide();
     session_.open(document);
   });
   connect(&opener_, &ImageOpener::failed, this, [this](const QString& message) {
+    watch_.setPaused(false);
     statusBar()->clearMessage();
     banner_->showError(message);
     if (session_.document().image.empty()) opener_.openSample();
   });
-  connect(&session_, &Session::documentChanged, this,
-          [this] { setWindowTitle(QString(session_.document().name).replace("[*]", "[*][*]")); });
+  connect(&session_, &Session::documentChanged, this, [this] {
+    watch_.follow(session_.document());
+    setWindowTitle(QString(session_.document().name).replace("[*]", "[*][*]"));
+  });
   connect(&session_, &Session::documentRefused, banner_, &Banner::showError);
   connect(&saver_, &ImageSaver::failed, banner_, &Banner::showError);
   connect(&saver_, &ImageSaver::saved, this, [this](const QString& path, const QString& losses) {
@@ -104,6 +116,11 @@ void MainWindow::dropEvent(QDropEvent* event) {
   opener_.openData(*event->mimeData());
   event->setDropAction(Qt::CopyAction);
   event->accept();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  docks_->remember();
+  QMainWindow::closeEvent(event);
 }
 
 }  // namespace seamscope

@@ -2,14 +2,16 @@
 
 #include <QMainWindow>
 
+#include "gui/files/file_watch.hpp"
 #include "gui/files/image_opener.hpp"
 #include "gui/files/image_saver.hpp"
-#include "gui/session.hpp"
+#include "gui/inspect/presenter.hpp"
 
 namespace seamscope {
 
 class Banner;
-class ViewArea;
+class Pages;
+struct Docks;
 
 /// Lays the panels out, and wires them to the session.
 class MainWindow : public QMainWindow {
@@ -21,11 +23,14 @@ class MainWindow : public QMainWindow {
   ~MainWindow() override;
 
   Session& session() { return session_; }
+  Inspection& inspection() { return inspection_; }
+  const Presenter& presenter() const { return presenter_; }
   ImageOpener& opener() { return opener_; }
 
  protected:
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
 
  private:
   void layOutPanels();
@@ -33,10 +38,16 @@ class MainWindow : public QMainWindow {
   void connectFiles();
 
   Session session_;
+  /// After the session, since it draws from the job worker's textures.
+  PictureWorker pictures_;
+  Inspection inspection_;
+  Presenter presenter_;
   ImageOpener opener_;
   ImageSaver saver_;
-  ViewArea* views_;
+  FileWatch watch_;
+  Pages* pages_;
   Banner* banner_;
+  std::unique_ptr<Docks> docks_;
 };
 
 }  // namespace seamscope

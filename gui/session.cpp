@@ -5,32 +5,98 @@ namespace seamscope {
 Session::Session(Job job) : job_(std::move(job)) {
   patience_.setSingleShot(true);
   patience_.setInterval(350);
+  pause_.setSingleShot(true);
+  pause_.setInterval(80);  // between a loop's runs, so that the eye can tell them apart
   connect(&patience_, &QTimer::timeout, this, [this] { enter(State::Running); });
+  connect(&pause_, &QTimer::timeout, this, &Session::repeat);
   connect(&worker_, &JobWorker::finished, this, &Session::finish);
   connect(&worker_, &JobWorker::failed, this, &Session::fail);
-  connect(&worker_, &JobWorker::cancelled, this, [this] { enter(State::Cancelled); });
+  connect(&worker_, &JobWorker::cancelled, this, [this] {
+    outcome_.reset();
+    enter(State::Cancelled);
+  });
 }
 
 void Session::open(const Document& document) {
   document_ = document;
+  job_.image = document_.image;
   emit documentChanged();
   run();
 }
 
 void Session::setJob(Job job) {
+  const bool sameFilter = job.filter == job_.filter && job.variant == job_.variant;
   job_ = std::move(job);
+  job_.image = document_.image;
+  if (pass_ && (!sameFilter || pass_->iteration > iterationsOf(job_))) pass_.reset();
+  emit jobChanged();
+  run();
+}
+
+void Session::editJob(const std::function<void(Job&)>& edit) {
+  Job job = job_;
+  edit(job);
+  setJob(std::move(job));
+}
+
+void Session::setPass(std::optional<Pass> pass) {
+  if (pass == pass_) return;
+  pass_ = std::move(pass);
+  emit jobChanged();
   run();
 }
 
 void Session::run() {
-  job_.image = document_.image;
-  if (job_.image.empty()) return;
+  if (document_.image.empty()) return;
+  pause_.stop();
   outcome_.reset();
-  worker_.submit(job_);
+  worker_.submit(jobToRun());
   // A run of quick changes counts as one long job.
   if (state_ == State::Running || patience_.isActive()) return;
   enter(State::Starting);
   patience_.start();
+}
+
+Job Session::replayedJob() const {
+  Job job = job_;
+  if (lastSeed_) job.seed = lastSeed_;
+  return job;
+}
+
+void Session::adopt(const Outcome& outcome, std::optional<Pass> pass) {
+  worker_.dropJob();
+  job_.block = outcome.job.block;
+  pass_ = std::move(pass);
+  emit jobChanged();
+  emit adopted(outcome);
+  finish(outcome);
+}
+
+void Session::setLooping(bool looping) {
+  if (std::exchange(looping_, looping) == looping) return;
+  emit loopingChanged(looping);
+  pause_.stop();
+  if (!looping || worker_.progress() != nullptr) return;
+  outcome_ ? repeat() : run();
+}
+
+void Session::cancel() {
+  // The first Esc ends a loop after the run that it is in, which leaves a whole picture to look at.
+  if (looping_ && outcome_) return setLooping(false);
+  setLooping(false);
+  worker_.cancel();
+}
+
+Job Session::jobToRun() const {
+  return pass_ ? stoppedAt(replayedJob(), *pass_) : job_;
+}
+
+void Session::repeat() {
+  if (!outcome_) return;
+  Job job = jobToRun();
+  job.runs = 1;
+  if (job.seed) *job.seed += outcome_->variation.runs;
+  worker_.submit(job, outcome_->variation);
 }
 
 void Session::enter(State state) {
@@ -43,6 +109,8 @@ void Session::finish(const Outcome& outcome) {
   provenDocument_ = document_;
   outcome_ = outcome;
   outcome_->addNotes(document_.notes);
+  if (!pass_) lastSeed_ = outcome.job.seed;
+  if (looping_) pause_.start();
   enter(State::Finished);
 }
 
@@ -52,6 +120,7 @@ void Session::fail(const QString& message, bool outOfMemory) {
     open(provenDocument_);
     return emit documentRefused(tr("Cannot filter \"%1\". %2").arg(refused, message));
   }
+  outcome_.reset();
   failure_ = message;
   enter(State::Failed);
 }

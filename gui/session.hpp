@@ -2,6 +2,7 @@
 
 #include <QTimer>
 
+#include "core/job/passes.hpp"
 #include "gui/files/document.hpp"
 #include "gui/job_worker.hpp"
 
@@ -26,25 +27,45 @@ class Session : public QObject {
   JobWorker& worker() { return worker_; }
   const Document& document() const { return document_; }
   const Job& job() const { return job_; }
+  /// Where the job is stopped, to look inside it; unset for all of it.
+  const std::optional<Pass>& pass() const { return pass_; }
   State state() const { return state_; }
   /// Null unless the state is Finished.
   const Outcome* outcome() const { return outcome_ ? &*outcome_ : nullptr; }
   /// When the state is Failed.
   const QString& failure() const { return failure_; }
 
-  // Each of these three starts the job.
+  // Each of these starts the job.
   void open(const Document& document);
   /// The job's image is ignored.
   void setJob(Job job);
+  void editJob(const std::function<void(Job&)>& edit);
+  void setPass(std::optional<Pass> pass);
   void run();
+
+  /// The job with the seed of its last whole run, so that its passes replay that run's race.
+  Job replayedJob() const;
+  /// Takes an outcome of this job with another block or pass, without running it again: a race would differ.
+  void adopt(const Outcome& outcome, std::optional<Pass> pass = {});
+
+  /// In a loop, the job runs again whenever it has finished.
+  bool isLooping() const { return looping_; }
+  void setLooping(bool looping);
+  void cancel();
 
  signals:
   void documentChanged();
+  /// Or its pass.
+  void jobChanged();
   void stateChanged();
+  void loopingChanged(bool looping);
+  void adopted(const seamscope::Outcome& outcome);
   /// The new image needed too much memory, and the one before is open again.
   void documentRefused(const QString& message);
 
  private:
+  Job jobToRun() const;
+  void repeat();
   void enter(State state);
   void finish(const Outcome& outcome);
   void fail(const QString& message, bool outOfMemory);
@@ -53,10 +74,14 @@ class Session : public QObject {
   /// The last on which a job finished.
   Document provenDocument_;
   Job job_;
+  std::optional<Pass> pass_;
+  std::optional<std::uint64_t> lastSeed_;
   State state_ = State::Starting;
   std::optional<Outcome> outcome_;
   QString failure_;
+  bool looping_ = false;
   QTimer patience_;
+  QTimer pause_;
   JobWorker worker_;
 };
 

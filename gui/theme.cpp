@@ -1,10 +1,66 @@
 #include "gui/theme.hpp"
 
 #include <QApplication>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QPalette>
 #include <QResource>
 
+#include "gui/settings.hpp"
+
 namespace seamscope::theme {
+namespace {
+
+constexpr const char* themeKey = "window/theme";
+
+struct Theme {
+  bool light = false;
+  QHash<QString, QColor> colours;
+};
+
+Theme& current() {
+  static Theme theme;
+  return theme;
+}
+
+QPalette paletteOfTheme() {
+  QPalette palette(colour("button"), colour("window"));
+  for (const auto role :
+       {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::HighlightedText}) {
+    palette.setColor(role, colour("text"));
+    palette.setColor(QPalette::Disabled, role, colour("disabled"));
+  }
+  palette.setColor(QPalette::Base, colour("popup"));
+  palette.setColor(QPalette::AlternateBase, colour("line"));
+  palette.setColor(QPalette::Highlight, colour("accentEdge"));
+  palette.setColor(QPalette::PlaceholderText, colour("muted"));
+  return palette;
+}
+
+void use(bool light) {
+  const QJsonObject names =
+      QJsonDocument::fromJson(
+          QResource(light ? ":/themes/light.json" : ":/themes/dark.json").uncompressedData())
+          .object();
+  QString sheet = QString::fromUtf8(QResource(":/themes/style.qss").uncompressedData());
+  current().light = light;
+  for (auto entry = names.begin(); entry != names.end(); ++entry) {
+    current().colours[entry.key()] = QColor(entry->toString());
+    sheet.replace("$(" + entry.key() + ")", entry->toString());
+  }
+  QApplication::setPalette(paletteOfTheme());
+  qApp->setStyleSheet(sheet);
+}
+
+}  // namespace
+
+QColor colour(const char* name) {
+  return current().colours.value(name);
+}
+
+QColor inkOn(const QColor& ground) {
+  return qGray(ground.rgb()) > 135 ? QColor(0x101218) : QColor(0xF4F6FA);
+}
 
 QFont smallFont() {
   QFont font = QApplication::font();
@@ -17,19 +73,16 @@ void apply() {
   QFont font = QApplication::font();
   font.setFamilies({"Inter", "Noto Sans", "DejaVu Sans", font.family()});
   QApplication::setFont(font);
+  use(storedSetting(themeKey).toString() == "light");
+}
 
-  QPalette palette(QColor(0x2A3041), QColor(0x0F1117));
-  for (const auto role :
-       {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::HighlightedText}) {
-    palette.setColor(role, QColor(0xE6E9F0));
-    palette.setColor(QPalette::Disabled, role, QColor(0x626B80));
-  }
-  palette.setColor(QPalette::Base, QColor(0x1F2330));
-  palette.setColor(QPalette::AlternateBase, QColor(0x262B38));
-  palette.setColor(QPalette::Highlight, QColor(0x6E4F26));
-  palette.setColor(QPalette::PlaceholderText, mutedText);
-  QApplication::setPalette(palette);
-  qApp->setStyleSheet(QString::fromUtf8(QResource(":/themes/dark.qss").uncompressedData()));
+bool isLight() {
+  return current().light;
+}
+
+void setLight(bool light) {
+  storeSetting(themeKey, light ? "light" : "dark");
+  use(light);
 }
 
 }  // namespace seamscope::theme

@@ -5,22 +5,26 @@
 
 #include "core/compare/heatmap.hpp"
 
-// Colours for what is painted by hand; the rest is in resources/themes.
+// The two themes. resources/themes has their colours by name, and the style sheet that uses those names.
 namespace seamscope::theme {
 
-inline constexpr QColor viewBackdrop(0x17, 0x1A, 0x22);
-inline constexpr QColor mutedText(0x9A, 0xA3, 0xB7);
-inline constexpr QColor outline(0x48, 0x51, 0x6A);
-inline constexpr QColor correct(0x5F, 0xE3, 0xA1);
-inline constexpr QColor faulty(0xFF, 0x6B, 0x6B);
+/// In the current theme.
+QColor colour(const char* name);
 
 inline QColor colourOf(const Rgb& rgb) {
   return {rgb[0], rgb[1], rgb[2]};
 }
 
+/// Black or white, whichever is easier to read on that ground.
+QColor inkOn(const QColor& ground);
+
 QFont smallFont();
 
-/// To the application.
+/// The one that the user chose last, to the application.
 void apply();
+
+bool isLight();
+/// Applies it, and remembers it.
+void setLight(bool light);
 
 }  // namespace seamscope::theme

@@ -9,26 +9,54 @@
 
 namespace seamscope {
 
-/// In the order in which a job produces them.
-enum class View { Input, Result, Reference, Heatmap };
-inline constexpr std::array allViews{View::Input, View::Result, View::Reference, View::Heatmap};
+/// In the order in which a job produces them. Changes is what differs from run to run.
+enum class View { Input, Result, Reference, Heatmap, Changes };
+inline constexpr std::array allViews{View::Input, View::Result, View::Reference, View::Heatmap,
+                                     View::Changes};
+
+/// What a picture's texels are. All but Values are drawn as heat.
+enum class Scale { Values, Absolute, Signed, Relative, Count };
+
+/// What the heatmap is to show.
+struct DifferenceStyle {
+  Scale scale = Scale::Absolute;
+  int channel = allChannels;
+
+  /// The same, unless the image has no such channel.
+  DifferenceStyle forImage(const Layout& layout) const {
+    return {scale, layout.channels > 1 && channel < layout.channels ? channel : allChannels};
+  }
+  bool operator==(const DifferenceStyle&) const = default;
+};
 
 /// A finished texture, and what is needed to draw it.
 struct Picture {
-  /// Null when there is none yet. The worker leaves a texture alone while any picture holds it.
+  /// Null when there is none yet. A worker leaves a texture alone while any picture holds it.
   std::shared_ptr<Texture> texture;
-  /// For the heatmap, the HeatScale's tolerance and largest error.
+  /// For heat, the HeatScale's tolerance and largest error.
   DisplayRange range;
   BlockSize block;
+  Scale scale = Scale::Values;
   bool operator==(const Picture&) const = default;
 };
 
-/// What the views show; a value that crosses from the worker.
+/// With the result's and the reference's textures, all that a heatmap is made from.
+struct HeatSources {
+  /// The masks of Comparison; each may be null.
+  std::shared_ptr<Texture> unwritten;
+  std::shared_ptr<Texture> undecided;
+  double tolerance = 0;
+  std::optional<Region> judged;
+  DifferenceStyle style;
+};
+
+/// What the views show; a value that crosses from a worker.
 struct Frame {
   Layout input;
   std::array<Picture, allViews.size()> pictures;
-  /// The last view that the current job has filled. Those after it still hold an earlier job's.
-  View newest = View::Input;
+  HeatSources heat;
+  /// The last view that the current job has filled, if any. Those after it still hold an earlier job's.
+  std::optional<View> newest;
 
   DeviceInfo device;
   /// Why the result came by read-back, in a clause; empty when it came by interop.

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "core/job/checker.hpp"
-#include "gui/display/frame.hpp"
-#include "gui/display/pyramids.hpp"
-#include "gui/display/texture_pool.hpp"
+#include "gui/display/picture_maker.hpp"
 
 namespace seamscope {
 
@@ -22,19 +20,17 @@ class FrameBuilder final : public CheckObserver {
   void referenceReady(const Reference& reference) override;
 
  private:
+  /// An image that graphics memory cannot hold is still judged; the views then say why they are empty.
+  void unlessTooLarge(const std::function<void()>& draw);
   std::shared_ptr<Texture> bringToScreen(Device& device, const DeviceImage& image);
   void publish(View newest);
 
-  TexturePool pool_;
-  Pyramids pyramids_;
+  PictureMaker maker_;
   Listener listener_;
   Frame frame_;
   BlockSize block_;
-  /// What the frame's textures were made from, so that they are made again only when it changes.
+  Scope scope_;
   Image input_;
-  Image reference_;
-  std::shared_ptr<Texture> unwritten_;
-  std::shared_ptr<Texture> undecided_;
   /// Why, for each device that has refused once.
   std::map<std::string, std::string> noInterop_;
 };

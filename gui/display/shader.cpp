@@ -8,7 +8,7 @@
 namespace seamscope {
 
 Shader::Shader(const QStringList& files) {
-  QByteArray source;
+  QByteArray source = "#version 330 core\n";
   for (const QString& file : files) source += QResource(":/shaders/" + file).uncompressedData();
   if (!addCacheableShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/cover.vert") ||
       !addCacheableShaderFromSourceCode(QOpenGLShader::Fragment, source) || !link()) {
@@ -22,6 +22,10 @@ void Shader::setTexture(const char* name, int unit, GLuint texture) {
   gl().glBindTexture(GL_TEXTURE_2D, texture);
   gl().glActiveTexture(GL_TEXTURE0);
   setUniformValue(name, unit);
+}
+
+void Shader::setIntegers(const char* name, int x, int y) {
+  gl().glUniform2i(uniformLocation(name), x, y);
 }
 
 void Shader::draw() {

@@ -12,8 +12,9 @@ class Shader : public QOpenGLShaderProgram {
   /// Joins these files of resources/shaders. Throws Error.
   explicit Shader(const QStringList& files);
 
-  /// The shader must be bound, for these two as for setUniformValue().
+  /// The shader must be bound, for these as for setUniformValue().
   void setTexture(const char* name, int unit, GLuint texture);
+  void setIntegers(const char* name, int x, int y);
   void draw();
 
  private:

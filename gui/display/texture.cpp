@@ -28,24 +28,38 @@ GLenum samplesOf(const Layout& layout) {
 
 }  // namespace
 
+int Texture::Part::topLevel() const {
+  return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(area.width, area.height)))) - 1;
+}
+
 Texture::Texture(Layout layout) : layout_(layout) {
-  gl().glGenTextures(1, &id_);
-  gl().glBindTexture(GL_TEXTURE_2D, id_);
-  gl().glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-  gl().glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-  gl().glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-  for (int level = 0; level <= topLevel(); ++level) {
-    gl().glTexImage2D(GL_TEXTURE_2D, level, storageOf(layout), std::max(layout.width >> level, 1),
-                      std::max(layout.height >> level, 1), 0, channelsOf(layout), samplesOf(layout), nullptr);
-  }
-  if (gl().glGetError() == GL_OUT_OF_MEMORY) {
-    destroy();
-    throw OutOfMemory("There is not enough graphics memory to show this image.");
+  // Drivers that promise longer sides refuse such a texture when it is also high, or of floats.
+  constexpr GLint longestSide = 8192;
+  constexpr std::size_t mostParts = 1024;
+  GLint side = 0;
+  gl().glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
+  side = static_cast<GLint>(std::bit_floor(static_cast<unsigned>(std::min(side, longestSide))));
+  for (int y = 0; y < layout.height; y += side) {
+    for (int x = 0; x < layout.width; x += side) {
+      addPart(Region::of(layout).within({x, y, side, side}));
+      if (gl().glGetError() != GL_OUT_OF_MEMORY && parts_.size() <= mostParts) continue;
+      destroy();
+      throw OutOfMemory("There is not enough graphics memory to show this image.");
+    }
   }
 }
 
-int Texture::topLevel() const {
-  return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(layout_.width, layout_.height)))) - 1;
+void Texture::addPart(const Region& area) {
+  Part& part = parts_.emplace_back(Part{0, area});
+  gl().glGenTextures(1, &part.id);
+  gl().glBindTexture(GL_TEXTURE_2D, part.id);
+  gl().glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  gl().glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  gl().glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  for (int level = 0; level <= part.topLevel(); ++level) {
+    gl().glTexImage2D(GL_TEXTURE_2D, level, storageOf(layout_), std::max(area.width >> level, 1),
+                      std::max(area.height >> level, 1), 0, channelsOf(layout_), samplesOf(layout_), nullptr);
+  }
 }
 
 float Texture::unit() const {
@@ -53,12 +67,20 @@ float Texture::unit() const {
 }
 
 void Texture::upload(const Image& image) const {
-  gl().glBindTexture(GL_TEXTURE_2D, id_);
+  const std::size_t pixelBytes = layout_.channels * sampleBytes(layout_.type);
   gl().glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-  inBands(layout_.width, layout_.height, [&](int top, int rows) {
-    gl().glTexSubImage2D(GL_TEXTURE_2D, 0, 0, top, layout_.width, rows, channelsOf(layout_),
-                         samplesOf(layout_), image.row<std::byte>(top));
-  });
+  gl().glPixelStorei(GL_UNPACK_ROW_LENGTH, layout_.width);
+  for (const Part& part : parts_) {
+    gl().glBindTexture(GL_TEXTURE_2D, part.id);
+    inBands(part.area.width, part.area.height, [&](int top, int rows) {
+      gl().glTexSubImage2D(GL_TEXTURE_2D, 0, 0, top, part.area.width, rows, channelsOf(layout_),
+                           samplesOf(layout_),
+                           image.row<std::byte>(part.area.y + top) + part.area.x * pixelBytes);
+    });
+  }
+  // Back to the defaults, on which QPainter's own uploads rely.
+  gl().glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
+  gl().glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
 void Texture::markDrawn() {
@@ -77,8 +99,8 @@ void Texture::waitUntilDrawn() {
 
 void Texture::destroy() {
   waitUntilDrawn();
-  gl().glDeleteTextures(1, &id_);
-  id_ = 0;
+  for (const Part& part : parts_) gl().glDeleteTextures(1, &part.id);
+  parts_.clear();
 }
 
 }  // namespace seamscope

@@ -3,24 +3,34 @@
 #include <qopengl.h>
 
 #include <atomic>
+#include <vector>
 
 #include "core/image/image.hpp"
+#include "core/image/region.hpp"
 
 namespace seamscope {
 
-/// A texture with all its mipmap levels. Every call needs one of the shared contexts current, so the texture
-/// is deleted by destroy() and not by the destructor, which runs wherever the last frame is dropped.
+/// An image in OpenGL with all its mipmap levels, in as many parts as its size takes. Every call needs one of
+/// the shared contexts current, so it is deleted by destroy() and not by the destructor, which runs wherever
+/// the last frame is dropped.
 class Texture {
  public:
+  /// One GL texture. Images of one size have the same parts, whose corners are multiples of a power of two.
+  struct Part {
+    GLuint id = 0;
+    Region area;
+    /// The level that is one texel.
+    int topLevel() const;
+  };
+
   /// RGB is stored as RGBA. Two channels are for errors. Throws OutOfMemory.
   explicit Texture(Layout layout);
   Texture(const Texture&) = delete;
   Texture& operator=(const Texture&) = delete;
 
-  GLuint id() const { return id_; }
+  /// In reading order.
+  const std::vector<Part>& parts() const { return parts_; }
   const Layout& layout() const { return layout_; }
-  /// The level that is one texel.
-  int topLevel() const;
   /// The value that a shader reads as 1.
   float unit() const;
 
@@ -34,8 +44,10 @@ class Texture {
   void destroy();
 
  private:
+  void addPart(const Region& area);
+
   Layout layout_;
-  GLuint id_ = 0;
+  std::vector<Part> parts_;
   std::atomic<GLsync> lastDraw_ = nullptr;
 };
 

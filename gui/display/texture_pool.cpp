@@ -8,12 +8,14 @@ std::shared_ptr<Texture> TexturePool::take(const Layout& layout) {
 
 std::shared_ptr<Texture> TexturePool::copyOf(Device& device, const DeviceImage& image) {
   Entry& entry = freeEntry(image.layout);
-  if (!entry.link || entry.linkedTo != &device) {
-    entry.link.reset();
-    entry.link = device.linkTexture(entry.texture->id());
+  const std::vector<Texture::Part>& parts = entry.texture->parts();
+  if (entry.links.size() != parts.size() || entry.linkedTo != &device) {
+    entry.links.clear();
     entry.linkedTo = &device;
+    for (const Texture::Part& part : parts) entry.links.push_back(device.linkTexture(part.id));
   }
-  entry.link->copyFrom(image);
+  for (std::size_t index = 0; index < parts.size(); ++index)
+    entry.links[index]->copyFrom(image.part(parts[index].area));
   return entry.texture;
 }
 

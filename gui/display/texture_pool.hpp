@@ -27,13 +27,14 @@ class TexturePool {
   struct Entry {
     explicit Entry(const Layout& layout) : texture(std::make_shared<Texture>(layout)) {}
     ~Entry() {
-      link.reset();
+      links.clear();
       texture->destroy();
     }
     bool isFree() const { return texture.use_count() == 1; }
 
     std::shared_ptr<Texture> texture;
-    std::unique_ptr<TextureLink> link;
+    /// One for each part.
+    std::vector<std::unique_ptr<TextureLink>> links;
     const Device* linkedTo = nullptr;
     int idleJobs = 0;
   };

@@ -1,11 +1,25 @@
 #pragma once
 
-#include <QString>
+#include <QDateTime>
+#include <QFileInfo>
 #include <vector>
 
 #include "core/image/image.hpp"
 
 namespace seamscope {
+
+/// What tells one version of a file from the next.
+struct FileStamp {
+  QDateTime changed;
+  qint64 bytes = 0;
+
+  static FileStamp of(const QString& path) {
+    const QFileInfo file(path);
+    return {file.metadataChangeTime(),
+            file.size()};  // unlike the time of writing, no program can set it back
+  }
+  bool operator==(const FileStamp&) const = default;
+};
 
 /// An open image, and where it came from.
 struct Document {
@@ -13,9 +27,12 @@ struct Document {
   QString name;
   /// Absolute; empty when it came from no file.
   QString path;
+
   std::vector<std::string> notes;
   /// A small RGB u8 copy, as it is displayed.
   Image thumbnail;
+  /// From before the file was read.
+  FileStamp stamp;
 };
 
 }  // namespace seamscope

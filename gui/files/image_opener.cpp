@@ -9,6 +9,7 @@
 #include "gui/files/background.hpp"
 #include "gui/files/qt_images.hpp"
 #include "gui/files/recent_files.hpp"
+#include "gui/labels.hpp"
 
 namespace seamscope {
 namespace {
@@ -22,15 +23,29 @@ QString pathIn(const QMimeData& data) {
   return text.startsWith('/') && !text.contains('\n') ? text : QUrl(text).toLocalFile();
 }
 
+Document readDocument(const std::filesystem::path& path) {
+  const QString absolute = QFileInfo(path).absoluteFilePath();
+  const FileStamp stamp = FileStamp::of(absolute);
+  const LoadedImage loaded = loadImage(path);
+  return {.image = loaded.image, .path = absolute, .notes = loaded.notes, .stamp = stamp};
+}
+
 }  // namespace
 
 void ImageOpener::openFile(const std::filesystem::path& path) {
-  const QFileInfo file(path);
-  open(file.fileName(), [path, absolute = file.absoluteFilePath()] {
-    LoadedImage loaded = loadImage(path);
-    addRecentFile(absolute);
-    return Document{.image = loaded.image, .path = absolute, .notes = loaded.notes};
+  open(QFileInfo(path).fileName(), [path] {
+    Document document = readDocument(path);
+    addRecentFile(document.path);
+    return document;
   });
+}
+
+void ImageOpener::reload(const QString& path) {
+  open(QFileInfo(path).fileName(), [path] { return readDocument(path.toStdString()); });
+}
+
+void ImageOpener::openPattern(Pattern pattern, const Layout& layout) {
+  open(toQString(nameOf(pattern)), [=] { return Document{generate(pattern, layout)}; });
 }
 
 void ImageOpener::openSample() {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 
+#include "core/sample/patterns.hpp"
 #include "gui/files/document.hpp"
 
 class QMimeData;
@@ -17,6 +18,9 @@ class ImageOpener : public QObject {
  public:
   void openFile(const std::filesystem::path& path);
   void openSample();
+  void openPattern(Pattern pattern, const Layout& layout);
+  /// As openFile(), but the recent list stays as it is.
+  void reload(const QString& path);
   void askAndOpen(QWidget* parent);
 
   /// What is dropped or pasted: a file, a picture, or a file's path as text.

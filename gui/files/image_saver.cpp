@@ -7,7 +7,7 @@
 #include "core/files/save_image.hpp"
 #include "gui/files/background.hpp"
 #include "gui/files/qt_images.hpp"
-#include "gui/views/pane.hpp"
+#include "gui/inspect/readout.hpp"
 
 namespace seamscope {
 
@@ -19,9 +19,7 @@ void ImageSaver::save(View view, const Outcome& outcome, const Document& documen
       return drawHeatmap(comparison, largest);
     });
   }
-  const Image& image = view == View::Input    ? outcome.input
-                       : view == View::Result ? comparison.output
-                                              : comparison.reference.image;
+  const Image& image = imageOf(outcome, view);
   ask(document, suffix, losslessExtension(image.layout()), [image] { return image; });
 }
 

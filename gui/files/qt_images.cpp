@@ -1,9 +1,10 @@
 #include "gui/files/qt_images.hpp"
 
-#include <cmath>
 #include <cstring>
+#include <opencv2/imgproc.hpp>
 
 #include "core/image/display_range.hpp"
+#include "core/image/opencv.hpp"
 
 namespace seamscope {
 
@@ -32,18 +33,9 @@ Image fromQImage(const QImage& picture) {
 Image thumbnailOf(const Image& image, int side) {
   const double step = static_cast<double>(std::max(image.width(), image.height())) / side;
   const auto shrunk = [&](int length) { return std::max(1, static_cast<int>(length / step)); };
-  const DisplayRange range = displayRange(image);
-  Image small({shrunk(image.width()), shrunk(image.height()), 3});
-  for (int y = 0; y < small.height(); ++y) {
-    for (int sample = 0; sample < 3 * small.width(); ++sample) {
-      const int x = sample / 3;
-      const double value =
-          image.at(static_cast<int>(x * step), static_cast<int>(y * step), sample % 3 % image.channels());
-      const double shade = (value - range.low) / (range.high - range.low);
-      small.row<uchar>(y)[sample] = static_cast<uchar>(255 * std::fmin(std::fmax(shade, 0), 1));
-    }
-  }
-  return small;
+  cv::Mat small;
+  cv::resize(asMat(image), small, {shrunk(image.width()), shrunk(image.height())}, 0, 0, cv::INTER_NEAREST);
+  return asDisplayed(fromMat(small), displayRange(image));
 }
 
 }  // namespace seamscope

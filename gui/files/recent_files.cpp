@@ -1,38 +1,28 @@
 #include "gui/files/recent_files.hpp"
 
-#include <QSettings>
+#include "gui/settings.hpp"
 
 namespace seamscope {
 namespace {
 
-constexpr int settingsVersion = 1;
-constexpr int mostFiles = 10;
-
-QSettings userSettings() {
-  return {QSettings::IniFormat, QSettings::UserScope, "seamscope", "seamscope"};
-}
-
-void store(const QStringList& paths) {
-  QSettings settings = userSettings();
-  if (!settings.contains("version")) settings.setValue("version", settingsVersion);
-  settings.setValue("files/recent", paths);
-}
+constexpr const char* recentKey = "files/recent";
 
 }  // namespace
 
 QStringList recentFiles() {
-  return userSettings().value("files/recent").toStringList();
+  return storedSetting(recentKey).toStringList();
 }
 
 void addRecentFile(const QString& path) {
+  constexpr int mostFiles = 10;
   QStringList paths = recentFiles();
   paths.removeAll(path);
   paths.prepend(path);
-  store(paths.mid(0, mostFiles));
+  storeSetting(recentKey, paths.mid(0, mostFiles));
 }
 
 void clearRecentFiles() {
-  store({});
+  storeSetting(recentKey, QStringList());
 }
 
 }  // namespace seamscope

@@ -5,13 +5,11 @@
 
 #include "core/job/job_text.hpp"
 #include "core/support/text.hpp"
+#include "core/sweep/sweep.hpp"
 #include "gui/labels.hpp"
 
 namespace seamscope {
 namespace {
-
-constexpr std::array<BlockSize, 8> presets{
-    {{8, 8}, {16, 16}, {32, 8}, {32, 32}, {8, 32}, {64, 4}, {256, 1}, {13, 7}}};
 
 QSpinBox* makeSide(const char* objectName, const QString& name) {
   auto* box = new QSpinBox;
@@ -44,10 +42,10 @@ BlockSection::BlockSection(const Job& job)
   auto* grid = new QGridLayout;
   grid->setSpacing(4);
   form().addRow(grid);
-  for (const BlockSize preset : presets) {
+  for (const BlockSize preset : defaultSweepBlocks()) {
     auto* button = new QToolButton;
-    button->setObjectName("block" + QString::fromStdString(blockText(preset)));
-    button->setText(QString("%1×%2").arg(preset.width).arg(preset.height));
+    button->setObjectName("block" + toQString(blockText(preset)));
+    button->setText(toQString(blockName(preset)));
     button->setCheckable(true);
     button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     connect(button, &QToolButton::clicked, this, [this, preset] {
@@ -82,7 +80,7 @@ void BlockSection::setBlock(BlockSize block) {
 
 void BlockSection::describeBlock() {
   const std::uint64_t threads = static_cast<std::uint64_t>(width_->value()) * height_->value();
-  threads_->setText(QString::fromStdString(counted(threads, "thread")));
+  threads_->setText(toQString(counted(threads, "thread")));
   for (const auto& [preset, button] : presets_) button->setChecked(preset == block());
 }
 

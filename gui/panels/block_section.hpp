@@ -16,6 +16,7 @@ class BlockSection : public Section {
   explicit BlockSection(const Job& job);
 
   void store(Job& job) const override { job.block = block(); }
+  void load(const Job& job) override { setBlock(job.block); }
 
  private:
   BlockSize block() const;

@@ -6,7 +6,6 @@
 
 #include "gui/labels.hpp"
 #include "gui/panels/parameter_editor.hpp"
-#include "gui/theme.hpp"
 
 namespace seamscope {
 namespace {
@@ -18,7 +17,7 @@ QIcon markOf(const Variant& variant) {
   QPainter painter(&mark);
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setPen(Qt::NoPen);
-  painter.setBrush(variant.faulty() ? theme::faulty : theme::correct);
+  painter.setBrush(variant.faulty() ? QColor(0xF25560) : QColor(0x2FBF7F));
   if (variant.faulty()) {
     painter.drawPolygon(QPolygon{{22, 9}, {38, 37}, {6, 37}});
   } else {
@@ -54,12 +53,12 @@ FilterSection::FilterSection(const Job& job)
   form().addRow(parameterForm_);
 
   for (const Filter& each : builtInFilters()) {
-    filters_->addItem(QString::fromStdString(each.name));
-    filters_->setItemData(filters_->count() - 1, QString::fromStdString(each.summary), Qt::ToolTipRole);
+    filters_->addItem(toQString(each.name));
+    filters_->setItemData(filters_->count() - 1, toQString(each.summary), Qt::ToolTipRole);
   }
-  filters_->setCurrentText(QString::fromStdString(job.filter));
+  filters_->setCurrentText(toQString(job.filter));
   listVariants();
-  variants_->setCurrentText(QString::fromStdString(job.variant));
+  variants_->setCurrentText(toQString(job.variant));
   values_ = filter().complete(variant(), job.parameters);
   describeVariant();
   buildParameterForm();
@@ -68,7 +67,7 @@ FilterSection::FilterSection(const Job& job)
   connect(variants_, &QComboBox::currentIndexChanged, this, &FilterSection::chooseVariant);
   connect(showTwin_, &QPushButton::clicked, this, [this] {
     variants_->setFocus();  // the button is about to go
-    variants_->setCurrentText(QString::fromStdString(variant().fixedTwin));
+    variants_->setCurrentText(toQString(variant().fixedTwin));
   });
 }
 
@@ -105,16 +104,15 @@ void FilterSection::listVariants() {
   const QSignalBlocker quiet(variants_);
   variants_->clear();
   for (const Variant& each : filter().variants) {
-    variants_->addItem(markOf(each), QString::fromStdString(each.name));
-    variants_->setItemData(variants_->count() - 1, plainToolTip(QString::fromStdString(each.summary)),
-                           Qt::ToolTipRole);
+    variants_->addItem(markOf(each), toQString(each.name));
+    variants_->setItemData(variants_->count() - 1, plainToolTip(toQString(each.summary)), Qt::ToolTipRole);
   }
 }
 
 void FilterSection::describeVariant() {
-  summary_->setText(QString::fromStdString(filter().summary + " " + variant().summary));
-  fault_->setText(QString::fromStdString(variant().summary));
-  showTwin_->setText(tr("Run the fixed twin: %1").arg(QString::fromStdString(variant().fixedTwin)));
+  summary_->setText(toQString(filter().summary + " " + variant().summary));
+  fault_->setText(toQString(variant().summary));
+  showTwin_->setText(tr("Run the fixed twin: %1").arg(toQString(variant().fixedTwin)));
   form().setRowVisible(summary_, !variant().faulty());
   form().setRowVisible(faultCard_, variant().faulty());
 }
@@ -128,7 +126,7 @@ void FilterSection::buildParameterForm() {
           values_[parameter.name] = value;
           emit edited();
         });
-    addField(*parameterForm_, QString::fromStdString(parameter.name), editor);
+    addField(*parameterForm_, toQString(parameter.name), editor);
     setTabOrder(std::exchange(previous, editor), editor);
   }
 }

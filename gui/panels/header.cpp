@@ -28,14 +28,29 @@ QMenu& Header::addMenu(const QString& title) {
 }
 
 void Header::addButtons(const QList<QAction*>& actions) {
-  row_->addSpacing(16);
+  QWidget* group = groups_.emplace_back(new QWidget);
+  auto* buttons = new QHBoxLayout(group);
+  buttons->setContentsMargins(12, 0, 0, 0);
+  buttons->setSpacing(3);
+  row_->addWidget(group);
   for (QAction* action : actions) {
     action->setToolTip(QString("%1 (%2)").arg(action->text().remove('&'),
                                               action->shortcut().toString(QKeySequence::NativeText)));
     auto* button = new QToolButton;
     button->setObjectName(action->objectName() + "Button");
     button->setDefaultAction(action);
-    row_->addWidget(button);
+    buttons->addWidget(button);
+  }
+}
+
+void Header::resizeEvent(QResizeEvent* /*event*/) {
+  const auto widthOf = [this](const QWidget* group) { return group->sizeHint().width() + row_->spacing(); };
+  int needed = row_->sizeHint().width();
+  for (const QWidget* group : groups_) needed += group->isHidden() ? widthOf(group) : 0;
+  for (QWidget* group : groups_) {
+    const bool fits = needed <= width();
+    group->setVisible(fits);
+    if (!fits) needed -= widthOf(group);
   }
 }
 

@@ -16,12 +16,18 @@ class Header : public QFrame {
   Header();
 
   QMenu& addMenu(const QString& title);
-  /// A group of buttons, which show the actions' icon texts.
+  /// A group of buttons, which show the actions' icon texts. A narrow window does without the first groups.
   void addButtons(const QList<QAction*>& actions);
+
+  QSize minimumSizeHint() const override { return {0, QFrame::minimumSizeHint().height()}; }
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
 
  private:
   QMenuBar* menus_;
   QHBoxLayout* row_;
+  QList<QWidget*> groups_;
 };
 
 }  // namespace seamscope

@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QDoubleSpinBox>
 #include <QPainter>
 
 namespace seamscope {
@@ -34,7 +35,8 @@ ImageSection::ImageSection(const Job& job)
       name_(new ElidedLabel("title")),
       layout_(new ElidedLabel("muted")),
       gray_(new QCheckBox(tr("Grey"))),
-      type_(new QComboBox) {
+      type_(new QComboBox),
+      noise_(new QDoubleSpinBox) {
   thumbnail_->setFixedSize(thumbnailSide, thumbnailSide);
   name_->setObjectName("imageName");
   layout_->setObjectName("imageLayout");
@@ -46,7 +48,7 @@ ImageSection::ImageSection(const Job& job)
   type_->setToolTip(tr("Convert the input; values are kept, not rescaled"));
   type_->addItem(tr("as it is"));
   for (const PixelType type : conversionTypes) {
-    type_->addItem(tr("as %1").arg(QLatin1String(nameOf(type).data(), std::ssize(nameOf(type)))));
+    type_->addItem(tr("as %1").arg(toQString(nameOf(type))));
     if (job.conversion.type == type) type_->setCurrentIndex(type_->count() - 1);
   }
   connect(gray_, &QCheckBox::toggled, this, &Section::edited);
@@ -62,17 +64,37 @@ ImageSection::ImageSection(const Job& job)
   grid->addWidget(type_, 2, 2);
   grid->setColumnStretch(2, 1);
   form().addRow(grid);
+
+  noise_->setObjectName("noise");
+  noise_->setRange(0, 100);
+  noise_->setSuffix("%");
+  noise_->setKeyboardTracking(false);
+  noise_->setLocale(QLocale::c());
+  noise_->setToolTip(tr("Gaussian noise; its standard deviation, as a share of full scale"));
+  addField(form(), tr("noise"), noise_);
+  ImageSection::load(job);
+  connect(noise_, &QDoubleSpinBox::valueChanged, this, [this](double noise) {
+    noiseLevel_ = noise;
+    emit edited();
+  });
 }
 
 void ImageSection::showDocument(const Document& document) {
   thumbnail_->setPixmap(roundedSquare(document.thumbnail, devicePixelRatio()));
   name_->setLine(document.name);
-  layout_->setLine(QString::fromStdString(describe(document.image.layout())));
+  layout_->setLine(toQString(describe(document.image.layout())));
 }
 
 void ImageSection::store(Job& job) const {
-  job.conversion = {gray_->isChecked()};
+  job.conversion = {.gray = gray_->isChecked(), .noise = noiseLevel_};
   if (type_->currentIndex() > 0) job.conversion.type = conversionTypes.at(type_->currentIndex() - 1);
+}
+
+void ImageSection::load(const Job& job) {
+  const QSignalBlocker quiet(noise_);
+  noiseLevel_ = job.conversion.noise;
+  noise_->setValue(noiseLevel_);
+  form().setRowVisible(noise_, noiseLevel_ > 0 || noise_->hasFocus());
 }
 
 }  // namespace seamscope

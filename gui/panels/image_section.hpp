@@ -6,6 +6,7 @@
 
 class QCheckBox;
 class QComboBox;
+class QDoubleSpinBox;
 
 namespace seamscope {
 
@@ -18,6 +19,7 @@ class ImageSection : public Section {
 
   void showDocument(const Document& document);
   void store(Job& job) const override;
+  void load(const Job& job) override;
 
  private:
   QLabel* thumbnail_;
@@ -25,6 +27,9 @@ class ImageSection : public Section {
   ElidedLabel* layout_;
   QCheckBox* gray_;
   QComboBox* type_;
+  QDoubleSpinBox* noise_;
+  /// With all its digits, which the field would round.
+  double noiseLevel_ = 0;
 };
 
 }  // namespace seamscope

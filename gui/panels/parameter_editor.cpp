@@ -28,7 +28,7 @@ class NumberBox : public QDoubleSpinBox {
 
 QWidget* makeChoice(const Parameter& parameter, double value, const std::function<void(double)>& changed) {
   auto* box = new QComboBox;
-  for (const std::string& choice : parameter.choices) box->addItem(QString::fromStdString(choice));
+  for (const std::string& choice : parameter.choices) box->addItem(toQString(choice));
   box->setCurrentIndex(static_cast<int>(value));
   QObject::connect(box, &QComboBox::currentIndexChanged, box, changed);
   return box;
@@ -52,9 +52,8 @@ QWidget* makeParameterEditor(const Parameter& parameter, double value,
                              const std::function<void(double)>& changed) {
   QWidget* editor =
       (parameter.kind == Parameter::Kind::Choice ? makeChoice : makeNumber)(parameter, value, changed);
-  editor->setObjectName(QString::fromStdString(parameter.name));
-  editor->setToolTip(
-      plainToolTip(QString::fromStdString(parameter.summary + "\nTakes " + parameter.domain() + ".")));
+  editor->setObjectName(toQString(parameter.name));
+  editor->setToolTip(plainToolTip(toQString(parameter.summary + "\nTakes " + parameter.domain() + ".")));
   return editor;
 }
 

@@ -3,6 +3,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
+#include <QSpinBox>
 
 #include "core/filters/filter.hpp"
 #include "core/job/job_text.hpp"
@@ -26,6 +27,7 @@ RunSection::RunSection(const Job& job)
       tolerance_(job.tolerance),
       device_(new QComboBox),
       shake_(new QCheckBox(tr("Shake the order of blocks"))),
+      runs_(new QSpinBox),
       seedField_(new QLineEdit(job.seed ? QString::number(*job.seed) : "")),
       toleranceField_(new QLineEdit(
           job.tolerance ? QString::number(*job.tolerance, 'g', QLocale::FloatingPointShortest) : "")),
@@ -33,7 +35,7 @@ RunSection::RunSection(const Job& job)
   device_->setObjectName("device");
   device_->addItem(tr("automatic"), "auto");
   device_->addItem(tr("CPU emulator"), "emulator");
-  const QString wanted = QString::fromStdString(job.device);
+  const QString wanted = toQString(job.device);
   if (device_->findData(wanted) < 0) device_->addItem(wanted, wanted);
   device_->setCurrentIndex(device_->findData(wanted));
 
@@ -42,8 +44,16 @@ RunSection::RunSection(const Job& job)
       plainToolTip(tr("A race can leave no mark. Disturbing the order of blocks brings it out.")));
   shake_->setChecked(job.shake.value_or(findFilter(job.filter).variant(job.variant).faulty()));
   seedField_->setObjectName("seed");
-  seedField_->setPlaceholderText(tr("new for each run"));
+  seedField_->setPlaceholderText(tr("random"));
   seedField_->setToolTip(tr("On the emulator, the same seed replays the same race"));
+  seedField_->setAccessibleName(tr("seed"));
+  runs_->setObjectName("runs");
+  runs_->setAccessibleName(tr("runs"));
+  runs_->setToolTip(tr("A race can pass once. The verdict is the worst run's"));
+  runs_->setRange(1, mostRuns);
+  runs_->setValue(job.runs);
+  runs_->setKeyboardTracking(false);
+  runs_->setFixedWidth(3 * runs_->fontMetrics().horizontalAdvance('0') + 36);
   toleranceField_->setObjectName("tolerance");
   toleranceField_->setPlaceholderText(tr("the filter's own"));
   toleranceField_->setToolTip(tr("The largest difference that counts as rounding"));
@@ -51,12 +61,20 @@ RunSection::RunSection(const Job& job)
 
   form().addRow(shake_);
   addField(form(), tr("device"), device_);
-  addField(form(), tr("seed"), seedField_);
+  auto* seedAndRuns = new QWidget;
+  auto* row = new QHBoxLayout(seedAndRuns);
+  row->setContentsMargins({});
+  row->addWidget(seedField_, 1);
+  row->addWidget(makeLabel("muted", tr("runs")));
+  row->addWidget(runs_);
+  seedAndRuns->setFocusProxy(seedField_);
+  addField(form(), tr("seed"), seedAndRuns);
   addField(form(), tr("tolerance"), toleranceField_);
   form().addRow(problem_);
   form().setRowVisible(problem_, false);
 
   connect(device_, &QComboBox::currentIndexChanged, this, &Section::edited);
+  connect(runs_, &QSpinBox::valueChanged, this, &Section::edited);
   connect(shake_, &QCheckBox::toggled, this, &Section::edited);
   connect(seedField_, &QLineEdit::editingFinished, this, &RunSection::readFields);
   connect(toleranceField_, &QLineEdit::editingFinished, this, &RunSection::readFields);
@@ -67,6 +85,12 @@ void RunSection::store(Job& job) const {
   job.shake = shake_->isChecked();
   job.seed = seed_;
   job.tolerance = tolerance_;
+  job.runs = runs_->value();
+}
+
+void RunSection::load(const Job& job) {
+  const QSignalBlocker quiet(runs_);
+  runs_->setValue(job.runs);
 }
 
 void RunSection::listGpus(const QStringList& names) {

@@ -6,10 +6,11 @@ class QCheckBox;
 class QComboBox;
 class QLabel;
 class QLineEdit;
+class QSpinBox;
 
 namespace seamscope {
 
-/// Device, shaking, seed and tolerance.
+/// Device, shaking, seed, runs and tolerance.
 class RunSection : public Section {
   Q_OBJECT
 
@@ -17,6 +18,7 @@ class RunSection : public Section {
   explicit RunSection(const Job& job);
 
   void store(Job& job) const override;
+  void load(const Job& job) override;
   void listGpus(const QStringList& names);
   /// Does not count as an edit.
   void setShake(bool shake);
@@ -28,6 +30,7 @@ class RunSection : public Section {
   std::optional<double> tolerance_;
   QComboBox* device_;
   QCheckBox* shake_;
+  QSpinBox* runs_;
   QLineEdit* seedField_;
   QLineEdit* toleranceField_;
   QLabel* problem_;

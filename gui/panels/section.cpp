@@ -7,11 +7,7 @@ namespace seamscope {
 Section::Section(const QString& title) : form_(new QFormLayout(this)) {
   form_->setContentsMargins({});
   form_->setSpacing(6);
-  QLabel* heading = makeLabel("heading", title.toUpper());
-  QFont font = heading->font();
-  font.setLetterSpacing(QFont::PercentageSpacing, 112);
-  heading->setFont(font);
-  form_->addRow(heading);
+  form_->addRow(makeHeading(title));
 }
 
 void Section::addField(QFormLayout& form, const QString& label, QWidget* field) {

@@ -15,6 +15,8 @@ class Section : public QWidget {
   explicit Section(const QString& title);
 
   virtual void store(Job& job) const = 0;
+  /// Shows those of its fields that can also be changed elsewhere. It does not count as an edit.
+  virtual void load(const Job& /*job*/) {}
 
  signals:
   void edited();

@@ -6,11 +6,14 @@
 
 #include "core/report/text_report.hpp"
 #include "core/support/text.hpp"
+#include "gui/inspect/readout.hpp"
+#include "gui/pages.hpp"
 
 namespace seamscope {
 
-StatusBar::StatusBar(Session& session, const Camera& camera)
+StatusBar::StatusBar(Session& session, const Inspection& inspection, const Pages& pages)
     : session_(session),
+      inspection_(inspection),
       device_(makeLabel("title")),
       route_(new ElidedLabel("")),
       activity_(new QWidget),
@@ -21,6 +24,7 @@ StatusBar::StatusBar(Session& session, const Camera& camera)
   route_->setObjectName("routeStatus");
   time_->setObjectName("timeStatus");
   stage_->setObjectName("stageStatus");
+  bar_->setObjectName("jobProgress");
   bar_->setTextVisible(false);
   bar_->setFixedWidth(120);
   auto* cancel = new QToolButton;
@@ -42,22 +46,31 @@ StatusBar::StatusBar(Session& session, const Camera& camera)
 
   poll_.setInterval(100);
   connect(&poll_, &QTimer::timeout, this, &StatusBar::showProgress);
-  connect(cancel, &QToolButton::clicked, &session.worker(), &JobWorker::cancel);
+  connect(cancel, &QToolButton::clicked, &session, &Session::cancel);
   connect(&session.worker(), &JobWorker::frameReady, this, &StatusBar::showRoute);
   connect(&session, &Session::stateChanged, this, &StatusBar::showState);
-  connect(&camera, &Camera::changed, zoom, [zoom, &camera] {
-    if (!camera.hasImage()) return;
-    zoom->setText(tr("zoom %1%").arg(QString::fromStdString(brief(100 * camera.zoom()))));
+  connect(&inspection, &Inspection::probeChanged, this, &StatusBar::showPixel);
+  connect(&inspection, &Inspection::outcomeChanged, this, &StatusBar::showPixel);
+  connect(&inspection, &Inspection::remarked, this,
+          [this](const QString& sentence) { showMessage(sentence, 4000); });
+  connect(&inspection, &Inspection::revealWanted, this, &QStatusBar::clearMessage);
+  connect(&pages, &Pages::zoomChanged, zoom, [zoom, &pages] {
+    if (pages.camera().hasImage()) zoom->setText(tr("zoom %1%").arg(briefText(100 * pages.camera().zoom())));
   });
 }
 
 void StatusBar::showRoute(const Frame& frame) {
   if (frame.newest == View::Input && frame.whyNotShown.empty()) return;
-  device_->setText(QString::fromStdString(frame.device.name));
-  if (!frame.whyNotShown.empty()) return route_->setLine(tr("Not displayed"));
-  route_->setLine(frame.whyReadBack.empty()
-                      ? tr("Display by CUDA-GL interop")
-                      : tr("Display by read-back: %1").arg(QString::fromStdString(frame.whyReadBack)));
+  device_->setText(toQString(frame.device.name));
+  routeText_ = !frame.whyNotShown.empty()  ? tr("Not displayed")
+               : frame.whyReadBack.empty() ? tr("Display by CUDA-GL interop")
+                                           : tr("Display by read-back: %1").arg(toQString(frame.whyReadBack));
+  showPixel();
+}
+
+void StatusBar::showPixel() {
+  const bool probing = inspection_.outcome() && inspection_.probe();
+  route_->setLine(probing ? readoutLine(*inspection_.outcome(), *inspection_.probe()) : routeText_);
 }
 
 void StatusBar::showState() {
@@ -73,7 +86,7 @@ void StatusBar::showState() {
 
   QString text;
   if (const Outcome* outcome = session_.outcome()) {
-    text = QString::fromStdString(timeLine(*outcome));
+    text = toQString(timeLine(*outcome));
     if (outcome->replayable) text += tr(" · seed %1").arg(*outcome->job.seed);
   }
   time_->setText(text);
@@ -82,7 +95,7 @@ void StatusBar::showState() {
 void StatusBar::showProgress() {
   const Progress* progress = session_.worker().progress();
   if (progress == nullptr) return;
-  stage_->setText(describe(progress->stage()));
+  stage_->setText(toQString(describe(*progress)));
   bar_->setValue(qRound(100 * progress->fraction()));
 }
 

@@ -2,29 +2,34 @@
 
 #include <QStatusBar>
 
+#include "gui/inspect/inspection.hpp"
 #include "gui/labels.hpp"
-#include "gui/session.hpp"
-#include "gui/views/camera.hpp"
 
 class QProgressBar;
 
 namespace seamscope {
 
-/// Which device ran, how its result reached the screen, the kernel's time, and a long job's progress.
+class Pages;
+
+/// Which device ran, how its result reached the screen, the kernel's time, and a long job's progress. The
+/// probed pixel takes the place of the second.
 class StatusBar : public QStatusBar {
   Q_OBJECT
 
  public:
-  StatusBar(Session& session, const Camera& camera);
+  StatusBar(Session& session, const Inspection& inspection, const Pages& pages);
 
  private:
   void showRoute(const Frame& frame);
   void showState();
+  void showPixel();
   void showProgress();
 
   Session& session_;
+  const Inspection& inspection_;
   QLabel* device_;
   ElidedLabel* route_;
+  QString routeText_;
   QWidget* activity_;
   QLabel* stage_;
   QProgressBar* bar_;

@@ -4,6 +4,7 @@
 
 #include "core/report/text_report.hpp"
 #include "core/support/text.hpp"
+#include "gui/inspector/pass_bar.hpp"
 
 namespace seamscope {
 
@@ -31,7 +32,7 @@ VerdictBar::VerdictBar(const Session& session)
 
 void VerdictBar::refresh() {
   const Job& job = session_.job();
-  const QString name = QString::fromStdString(job.filter + "/" + job.variant);
+  const QString name = toQString(job.filter + "/" + job.variant);
   switch (session_.state()) {
     case Session::State::Starting:
       return;
@@ -50,23 +51,31 @@ void VerdictBar::showOutcome(const Outcome& outcome) {
   QStringList brieflySaid;
   QStringList fullySaid;
   for (const Finding& finding : outcome.diagnosis.findings) {
-    brieflySaid << QString::fromStdString(finding.cause + ": " + finding.message);
-    fullySaid << brieflySaid.last() << tr("Fix: %1").arg(QString::fromStdString(finding.fix));
+    brieflySaid << toQString(finding.cause + ": " + finding.message);
+    fullySaid << brieflySaid.last() << tr("Fix: %1").arg(toQString(finding.fix));
   }
   for (const std::string& note : outcome.notes) {
-    brieflySaid << QString::fromStdString(note);
+    brieflySaid << toQString(note);
     fullySaid << brieflySaid.last();
   }
   const Verdict verdict = outcome.diagnosis.verdict;
   if (brieflySaid.isEmpty()) {
     brieflySaid << (verdict == Verdict::Match
-                        ? tr("Every pixel equals the CPU reference.")
+                        ? tr("Every %1 equals the CPU reference.")
+                              .arg(outcome.evidence.comparison.judged ? tr("judged pixel") : tr("pixel"))
                         : tr("Differences of up to %1 count as rounding.")
-                              .arg(QString::fromStdString(brief(*outcome.job.tolerance))));
+                              .arg(toQString(brief(*outcome.job.tolerance))));
   }
-  showLines(QString::fromStdString(verdictTitle(verdict)),
-            QString::fromStdString(std::string(nameOf(verdict))),
-            QString::fromStdString(differenceLine(outcome)), brieflySaid.join("  "));
+  if (outcome.variation.runs > 1) {
+    brieflySaid.prepend(toQString(variationLine(outcome.variation)) + '.');
+    fullySaid.prepend(brieflySaid.first());
+  }
+  QString headline = toQString(differenceLine(outcome));
+  if (const auto& judged = outcome.evidence.comparison.judged)
+    headline.prepend(tr("In %1: ").arg(toQString(regionLine(*judged))));
+  if (session_.pass()) headline.prepend(tr("In %1: ").arg(describePass(session_.job(), *session_.pass())));
+  showLines(toQString(verdictTitle(verdict)), toQString(std::string(nameOf(verdict))), headline,
+            brieflySaid.join("  "));
   explanation_->setToolTip(plainToolTip(fullySaid.join('\n')));
 }
 

@@ -16,19 +16,30 @@ QPointF Camera::corner() const {
   return {std::round(exact.x()), std::round(exact.y())};
 }
 
+Region Camera::visibleRegion() const {
+  const QRectF bounds(-1, -1, image_.width() + 2, image_.height() + 2);
+  const QRect seen = QRectF(toImage({}), QSizeF(view_) / zoom_).intersected(bounds).toAlignedRect();
+  return {seen.x(), seen.y(), seen.width(), seen.height()};
+}
+
 void Camera::setImageSize(QSize size) {
   image_ = size;
   hasImage_ = true;
-  fit();
+  refit();
 }
 
 void Camera::setViewSize(QSize size) {
   view_ = size.expandedTo({1, 1});
-  if (fitted_) return fit();
+  if (fitted_) return refit();
   emit changed();
 }
 
 void Camera::fit() {
+  refit();
+  emit moved();
+}
+
+void Camera::refit() {
   zoom_ = fittingZoom();
   centre_ = QPointF(image_.width(), image_.height()) / 2;
   fitted_ = true;
@@ -39,11 +50,29 @@ void Camera::zoomTo(double zoom, QPointF anchor) {
   const QPointF fromCentre = anchor - viewCentre();
   const QPointF anchored = centre_ + fromCentre / zoom_;
   zoom_ = std::clamp(zoom, std::min(fittingZoom() / 8, 1.0), closestZoom);
-  moveTo(anchored - fromCentre / zoom_);
+  centreOn(anchored - fromCentre / zoom_);
 }
 
 void Camera::pan(QPointF screenDistance) {
-  moveTo(centre_ - screenDistance / zoom_);
+  centreOn(centre_ - screenDistance / zoom_);
+}
+
+void Camera::centreWithinImage(QPointF place) {
+  const auto within = [&](double wanted, double half, int length) {
+    return 2 * half >= length ? length / 2.0 : std::clamp(wanted, half, length - half);
+  };
+  const QPointF half = viewCentre() / zoom_;
+  centreOn({within(place.x(), half.x(), image_.width()), within(place.y(), half.y(), image_.height())});
+}
+
+void Camera::reveal(QPointF place) {
+  if (fitted_) return;
+  const QPointF half = viewCentre() / zoom_;
+  const auto toward = [](double centre, double wanted, double room) {
+    const double reach = std::max(0.0, 0.9 * room - 0.5);
+    return std::clamp(centre, wanted - reach, wanted + reach);
+  };
+  centreOn({toward(centre_.x(), place.x(), half.x()), toward(centre_.y(), place.y(), half.y())});
 }
 
 double Camera::fittingZoom() const {
@@ -51,13 +80,14 @@ double Camera::fittingZoom() const {
                    static_cast<double>(view_.height()) / image_.height()});
 }
 
-void Camera::moveTo(QPointF centre) {
+void Camera::centreOn(QPointF centre) {
   // Some of the image always stays in sight.
   const QPointF slack = 0.8 * viewCentre() / zoom_;
   centre_ = {std::clamp(centre.x(), -slack.x(), image_.width() + slack.x()),
              std::clamp(centre.y(), -slack.y(), image_.height() + slack.y())};
   fitted_ = false;
   emit changed();
+  emit moved();
 }
 
 }  // namespace seamscope

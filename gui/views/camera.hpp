@@ -4,6 +4,8 @@
 #include <QPointF>
 #include <QSize>
 
+#include "core/image/region.hpp"
+
 namespace seamscope {
 
 /// The zoom and pan that all views share. Screen measures are in device pixels, so a zoom of 1 is exact.
@@ -18,6 +20,9 @@ class Camera : public QObject {
   QPointF corner() const;
   QPointF toImage(QPointF screen) const { return (screen - corner()) / zoom_; }
 
+  /// The pixels that the views show some of; it may reach outside the image.
+  Region visibleRegion() const;
+
   /// Fits the image again.
   void setImageSize(QSize size);
   void setViewSize(QSize size);
@@ -28,14 +33,22 @@ class Camera : public QObject {
   void zoomTo(double zoom, QPointF anchor);
   void zoomTo(double zoom) { zoomTo(zoom, viewCentre()); }
   void pan(QPointF screenDistance);
+  // These take a place in the image.
+  void centreOn(QPointF place);
+  /// As near as it can without showing more than the image.
+  void centreWithinImage(QPointF place);
+  /// Pans no further than it takes.
+  void reveal(QPointF place);
 
  signals:
   void changed();
+  /// By a zoom, a pan or a fit, as against by a new size.
+  void moved();
 
  private:
   QPointF viewCentre() const { return QPointF(view_.width(), view_.height()) / 2; }
   double fittingZoom() const;
-  void moveTo(QPointF centre);
+  void refit();
 
   QSize image_{1, 1};
   QSize view_{1, 1};

@@ -1,28 +1,17 @@
 #include "gui/views/image_view.hpp"
 
+#include <QApplication>
 #include <QKeyEvent>
 #include <QMouseEvent>
 #include <QWheelEvent>
 #include <cmath>
 
 #include "gui/display/opengl.hpp"
-#include "gui/display/shader.hpp"
 #include "gui/theme.hpp"
 
 namespace seamscope {
-namespace {
 
-QVector3D toVector(const QColor& colour) {
-  return {colour.redF(), colour.greenF(), colour.blueF()};
-}
-
-QVector2D toVector(double x, double y) {
-  return {static_cast<float>(x), static_cast<float>(y)};
-}
-
-}  // namespace
-
-ImageView::ImageView(View view, Camera& camera) : view_(view), camera_(camera) {
+ImageView::ImageView(Camera& camera) : camera_(camera) {
   setFocusPolicy(Qt::StrongFocus);
   setCursor(Qt::OpenHandCursor);
   connect(&camera, &Camera::changed, this, qOverload<>(&QWidget::update));
@@ -33,40 +22,26 @@ ImageView::~ImageView() {
   releaseGl();
 }
 
-void ImageView::setPicture(const Picture& picture, bool outOfDate) {
-  if (picture == picture_ && outOfDate == outOfDate_) return;
-  picture_ = picture;
-  outOfDate_ = outOfDate;
-  update();
+void ImageView::setContent(const Content& content) {
+  if (std::exchange(content_, content) != content) update();
 }
 
-void ImageView::showGrid(bool shown) {
-  grid_ = shown;
-  update();
-}
-
-void ImageView::showAlpha(bool shown) {
-  alpha_ = shown;
-  update();
+Pixel ImageView::pixelAt(QPointF position) const {
+  const QPointF place = camera_.toImage(position * devicePixelRatio() + QPointF(0.5, 0.5));
+  const auto whole = [](double value) {
+    return static_cast<int>(std::clamp<double>(std::floor(value), -1, mostPixels));
+  };
+  return {whole(place.x()), whole(place.y())};
 }
 
 void ImageView::initializeGL() {
   connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &ImageView::releaseGl);
-  try {
-    if (view_ == View::Heatmap) {
-      ramp_ = std::make_unique<Texture>(heatRamp().layout());
-      ramp_->upload(heatRamp());
-    }
-    shader_ = std::make_unique<Shader>(QStringList{"view.glsl", ramp_ ? "heatmap.frag" : "picture.frag"});
-  } catch (const Error& error) {
-    emit failed(error.what());
-  }
+  renderer_ = std::make_unique<PictureRenderer>();
 }
 
 void ImageView::releaseGl() {
   makeCurrent();
-  shader_.reset();
-  if (ramp_) std::exchange(ramp_, nullptr)->destroy();
+  renderer_.reset();
   doneCurrent();
 }
 
@@ -75,44 +50,22 @@ void ImageView::resizeGL(int /*width*/, int /*height*/) {
 }
 
 void ImageView::paintGL() {
-  const QColor backdrop = theme::viewBackdrop;
+  const QColor backdrop = theme::colour("surface");
   gl().glClearColor(backdrop.redF(), backdrop.greenF(), backdrop.blueF(), 1);
   gl().glClear(GL_COLOR_BUFFER_BIT);
-  if (!shader_ || !picture_.texture) return;
+  if (!renderer_) return;
 
-  shader_->bind();
-  shader_->setTexture("image", 0, picture_.texture->id());
-  shader_->setUniformValue("corner", camera_.corner());
-  shader_->setUniformValue("zoom", static_cast<float>(camera_.zoom()));
-  shader_->setUniformValue("screenHeight", static_cast<float>((size() * devicePixelRatio()).height()));
-  shader_->setUniformValue("block",
-                           grid_ ? toVector(picture_.block.width, picture_.block.height) : QVector2D());
-  shader_->setUniformValue("brightness", outOfDate_ ? 0.35F : 1.0F);
-  shader_->setUniformValue("backdrop", toVector(backdrop));
-  shader_->setUniformValue("nonFiniteColour", toVector(theme::colourOf(nonFiniteColour)));
-  if (view_ == View::Heatmap) {
-    setHeatmapUniforms();
-  } else {
-    setPictureUniforms();
+  const Placement placement{size() * devicePixelRatio(), camera_.corner(), camera_.zoom()};
+  const auto [width, height] = std::pair(placement.target.width(), placement.target.height());
+  const int divide = qRound(content_.wipeAt * width);
+  try {
+    renderer_->draw(content_.picture, placement, content_.shading, backdrop, {0, 0, divide, height});
+    renderer_->draw(content_.wiped, placement, content_.shading, backdrop,
+                    {divide, 0, width - divide, height});
+  } catch (const Error& error) {
+    renderer_.reset();
+    emit failed(error.what());
   }
-  shader_->draw();
-  picture_.texture->markDrawn();
-}
-
-void ImageView::setPictureUniforms() {
-  const double unit = picture_.texture->unit();
-  shader_->setUniformValue("channels", picture_.texture->layout().channels);
-  shader_->setUniformValue("range", toVector(picture_.range.low / unit, picture_.range.high / unit));
-  shader_->setUniformValue("showAlpha", alpha_);
-}
-
-void ImageView::setHeatmapUniforms() {
-  shader_->setTexture("ramp", 1, ramp_->id());
-  shader_->setUniformValue("topLevel", picture_.texture->topLevel());
-  shader_->setUniformValue("scale", toVector(picture_.range.low, picture_.range.high));
-  shader_->setUniformValue("matchColour", toVector(theme::colourOf(matchColour)));
-  shader_->setUniformValue("roundingColour", toVector(theme::colourOf(roundingColour)));
-  shader_->setUniformValue("unwrittenColour", toVector(theme::colourOf(unwrittenColour)));
 }
 
 void ImageView::wheelEvent(QWheelEvent* event) {
@@ -123,24 +76,40 @@ void ImageView::wheelEvent(QWheelEvent* event) {
 
 void ImageView::mousePressEvent(QMouseEvent* event) {
   lastPointer_ = event->position();
+  mayBeClick_ = event->button() == Qt::LeftButton;
 }
 
 void ImageView::mouseMoveEvent(QMouseEvent* event) {
   if (!event->buttons().testAnyFlags(Qt::LeftButton | Qt::MiddleButton)) return;
+  constexpr double tremor = 4;
+  if (mayBeClick_ && (event->position() - lastPointer_).manhattanLength() < tremor) return;
+  mayBeClick_ = false;
   camera_.pan((event->position() - std::exchange(lastPointer_, event->position())) * devicePixelRatio());
+}
+
+void ImageView::mouseReleaseEvent(QMouseEvent* event) {
+  if (std::exchange(mayBeClick_, false)) emit clicked(pixelAt(event->position()));
 }
 
 void ImageView::mouseDoubleClickEvent(QMouseEvent* event) {
   lastPointer_ = event->position();
-  emit doubleClicked();
+  if (event->button() == Qt::LeftButton) emit doubleClicked();
+}
+
+QPoint ImageView::directionOf(const QKeyEvent& event) {
+  const int key = event.key();
+  return {(key == Qt::Key_Right) - (key == Qt::Key_Left), (key == Qt::Key_Down) - (key == Qt::Key_Up)};
 }
 
 void ImageView::keyPressEvent(QKeyEvent* event) {
-  const int key = event->key();
-  const QPointF direction((key == Qt::Key_Left) - (key == Qt::Key_Right),
-                          (key == Qt::Key_Up) - (key == Qt::Key_Down));
+  const QPointF direction = directionOf(*event);
   if (direction.isNull()) return QOpenGLWidget::keyPressEvent(event);
-  camera_.pan(direction * 48 * devicePixelRatio());
+  camera_.pan(-48 * devicePixelRatio() * direction);
+}
+
+bool ImageView::event(QEvent* event) {
+  if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) emit focusChanged();
+  return QOpenGLWidget::event(event);
 }
 
 }  // namespace seamscope

@@ -2,55 +2,67 @@
 
 #include <QOpenGLWidget>
 
-#include "gui/display/frame.hpp"
+#include "gui/display/picture_renderer.hpp"
 #include "gui/views/camera.hpp"
 
 namespace seamscope {
 
-class Shader;
-
-/// Draws one picture through the shared camera, and moves the camera with the mouse and the arrow keys.
+/// Draws a picture through a shared camera, and moves the camera with the mouse and the arrow keys.
 class ImageView : public QOpenGLWidget {
   Q_OBJECT
 
  public:
-  ImageView(View view, Camera& camera);
+  struct Content {
+    Picture picture;
+    Shading shading;
+    /// Covers the view from `wipeAt` on, a share of its width.
+    Picture wiped;
+    double wipeAt = 1;
+    bool operator==(const Content&) const = default;
+  };
+
+  explicit ImageView(Camera& camera);
   ~ImageView() override;
 
-  /// A picture that is out of date is dimmed.
-  void setPicture(const Picture& picture, bool outOfDate);
-  void showGrid(bool shown);
-  void showAlpha(bool shown);
+  void setContent(const Content& content);
 
  signals:
+  /// Pressed and released with no drag between. The place is in the image.
+  void clicked(seamscope::Pixel pixel);
   void doubleClicked();
+  void focusChanged();
   void resizedOnScreen();
   void failed(const QString& message);
 
  protected:
+  const Content& content() const { return content_; }
+  Camera& camera() const { return camera_; }
+  /// It may lie outside the image.
+  Pixel pixelAt(QPointF position) const;
+
   void initializeGL() override;
   void resizeGL(int width, int height) override;
   void paintGL() override;
   void wheelEvent(QWheelEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
   void mouseDoubleClickEvent(QMouseEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
+  bool event(QEvent* event) override;
+
+  /// Right and down are positive; null for another key.
+  static QPoint directionOf(const QKeyEvent& event);
 
  private:
-  void setPictureUniforms();
-  void setHeatmapUniforms();
   void releaseGl();
 
-  View view_;
   Camera& camera_;
-  Picture picture_;
-  bool outOfDate_ = false;
-  bool grid_ = false;
-  bool alpha_ = false;
+  Content content_;
   QPointF lastPointer_;
-  std::unique_ptr<Shader> shader_;
-  std::unique_ptr<Texture> ramp_;
+  bool mayBeClick_ = false;
+  /// Null after it has failed.
+  std::unique_ptr<PictureRenderer> renderer_;
 };
 
 }  // namespace seamscope

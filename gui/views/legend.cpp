@@ -3,7 +3,7 @@
 #include <QPainter>
 #include <QPainterPath>
 
-#include "core/support/text.hpp"
+#include "gui/inspect/readout.hpp"
 #include "gui/theme.hpp"
 
 namespace seamscope {
@@ -11,21 +11,19 @@ namespace {
 
 constexpr double barHeight = 8;
 
-QString number(double value) {
-  return QString::fromStdString(brief(value));
-}
-
 }  // namespace
 
-Legend::Legend(View view) : view_(view) {
+Legend::Legend() {
   setFont(theme::smallFont());
   setFixedHeight(static_cast<int>(barHeight) + 2 * fontMetrics().height() + 8);
   setAccessibleName(tr("Legend"));
 }
 
-void Legend::setPicture(const Picture& picture) {
-  const auto range = picture.texture ? std::optional(picture.range) : std::nullopt;
-  if (std::exchange(range_, range) == range) return;
+void Legend::setPicture(const Picture& picture, bool judgesPart) {
+  const std::tuple wanted{picture.texture ? std::optional(picture.range) : std::nullopt, picture.scale,
+                          judgesPart};
+  if (std::tie(range_, scale_, judgesPart_) == wanted) return;
+  std::tie(range_, scale_, judgesPart_) = wanted;
   QStringList labels;
   for (const Tick& tick : ticks()) labels << tick.label;
   setAccessibleDescription(labels.join(", "));
@@ -35,13 +33,19 @@ void Legend::setPicture(const Picture& picture) {
 std::vector<Legend::Tick> Legend::ticks() const {
   if (!range_ || !hasRamp()) return {};
   const auto [low, high] = *range_;
-  if (view_ != View::Heatmap) return {{0, number(low)}, {1, number(high)}};
+  if (scale_ == Scale::Values) return {{0, briefText(low)}, {1, briefText(high)}};
+  if (scale_ == Scale::Signed)
+    return {{0, briefText(-high)}, {0.5, low > 0 ? "±" + briefText(low) : "0"}, {1, "+" + briefText(high)}};
 
   // Round errors, at their own places on the ramp.
+  const auto number = [this](double value) {
+    return scale_ == Scale::Relative ? briefText(100 * value) + '%' : briefText(value);
+  };
   const HeatScale scale{low, high};
   std::vector<Tick> all{{0, "> " + number(low)}};
   for (const double position : {0.3, 0.52, 0.75}) {
-    const double error = QString::number(scale.errorAt(position), 'g', 1).toDouble();
+    double error = QString::number(scale.errorAt(position), 'g', 1).toDouble();
+    if (scale_ == Scale::Count) error = std::round(error);
     const double place = scale.positionOf(error);
     if (place - all.back().position > 0.17 && place < 0.85) all.push_back({place, number(error)});
   }
@@ -50,10 +54,11 @@ std::vector<Legend::Tick> Legend::ticks() const {
 }
 
 QImage Legend::ramp() const {
-  QImage shades(256, 1, QImage::Format_RGB32);
+  const Image& heat = scale_ == Scale::Signed ? signedRamp() : heatRamp();
+  QImage shades(heat.width(), 1, QImage::Format_RGB32);
   for (int x = 0; x < shades.width(); ++x) {
-    shades.setPixelColor(
-        x, 0, view_ == View::Heatmap ? theme::colourOf(heatRamp().row<Rgb>(0)[x]) : QColor(x, x, x));
+    shades.setPixelColor(x, 0,
+                         scale_ == Scale::Values ? QColor(x, x, x) : theme::colourOf(heat.row<Rgb>(0)[x]));
   }
   return shades;
 }
@@ -62,15 +67,15 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
   if (!range_) return;
   QPainter painter(this);
   painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
-  painter.setPen(theme::mutedText);
+  painter.setPen(theme::colour("muted"));
   const double line = fontMetrics().height();
   paintRamp(painter, QRectF(0, 0, width(), barHeight + 2 + line));
   const QRectF lastRow(0, height() - line, width(), line);
-  if (view_ == View::Heatmap) {
-    paintSwatches(painter, lastRow);
-  } else {
-    painter.drawText(lastRow, Qt::AlignVCenter, tr("Values shown from black to white"));
-  }
+  if (scale_ == Scale::Values)
+    return painter.drawText(lastRow, Qt::AlignVCenter, tr("Values shown from black to white"));
+  if (scale_ == Scale::Count)
+    return painter.drawText(lastRow, Qt::AlignVCenter, tr("Times that a pixel differed from the run before"));
+  paintSwatches(painter, lastRow);
 }
 
 void Legend::paintRamp(QPainter& painter, const QRectF& row) const {
@@ -83,8 +88,11 @@ void Legend::paintRamp(QPainter& painter, const QRectF& row) const {
   painter.drawImage(bar, ramp());
   painter.restore();
 
-  if (!hasRamp())
-    painter.drawText(row, Qt::AlignBottom, tr("No finite error above %1").arg(number(range_->low)));
+  if (!hasRamp()) {
+    painter.drawText(row, Qt::AlignBottom,
+                     scale_ == Scale::Count ? tr("No pixel changed")
+                                            : tr("No finite error above %1").arg(briefText(range_->low)));
+  }
   for (const auto& [position, label] : ticks()) {
     const double labelWidth = fontMetrics().horizontalAdvance(label) + 1;
     const double left =
@@ -94,15 +102,17 @@ void Legend::paintRamp(QPainter& painter, const QRectF& row) const {
 }
 
 void Legend::paintSwatches(QPainter& painter, const QRectF& row) const {
-  const std::array<std::pair<Rgb, QString>, 4> swatches{{{matchColour, tr("equal")},
-                                                         {roundingColour, tr("rounding")},
-                                                         {unwrittenColour, tr("unwritten")},
-                                                         {nonFiniteColour, tr("NaN or ∞")}}};
+  std::vector<std::pair<Rgb, QString>> swatches{{matchColour, tr("equal")},
+                                                {roundingColour, tr("rounding")},
+                                                {unwrittenColour, tr("unwritten")},
+                                                {nonFiniteColour, tr("NaN or ∞")}};
+  if (judgesPart_) swatches.insert(swatches.begin() + 1, {ignoredColour, tr("not judged")});
   constexpr double side = 9;
   double left = 0.5;
   for (const auto& [colour, label] : swatches) {
+    if (left + side + 5 + fontMetrics().horizontalAdvance(label) > row.width()) break;
     painter.save();
-    painter.setPen(theme::outline);
+    painter.setPen(theme::colour("outline"));
     painter.setBrush(theme::colourOf(colour));
     painter.drawRoundedRect(QRectF(left, row.center().y() - side / 2, side, side), 2, 2);
     painter.restore();

@@ -11,9 +11,9 @@ class Legend : public QWidget {
   Q_OBJECT
 
  public:
-  explicit Legend(View view);
+  Legend();
 
-  void setPicture(const Picture& picture);
+  void setPicture(const Picture& picture, bool judgesPart);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -30,8 +30,9 @@ class Legend : public QWidget {
   void paintRamp(QPainter& painter, const QRectF& row) const;
   void paintSwatches(QPainter& painter, const QRectF& row) const;
 
-  View view_;
+  Scale scale_ = Scale::Values;
   std::optional<DisplayRange> range_;
+  bool judgesPart_ = false;
 };
 
 }  // namespace seamscope

@@ -2,7 +2,9 @@
 
 #include <QBoxLayout>
 
-#include "gui/labels.hpp"
+#include "core/job/job_text.hpp"
+#include "core/support/text.hpp"
+#include "gui/inspect/readout.hpp"
 #include "gui/views/legend.hpp"
 
 namespace seamscope {
@@ -10,43 +12,40 @@ namespace {
 
 QString titleOf(View view, const DeviceInfo& device) {
   if (view == View::Reference) return Pane::tr("CPU reference");
+  if (view == View::Changes) return Pane::tr("Run against run");
   if (view != View::Result || device.id.empty()) return nameOf(view);
   return device.emulated ? Pane::tr("Emulated GPU result") : Pane::tr("GPU result");
 }
 
-QString detailOf(View view, const Picture& picture) {
-  if (!picture.texture) return "";
-  if (view == View::Heatmap) return Pane::tr("|result − reference|");
-  if (view == View::Result)
-    return Pane::tr("%1×%2 blocks").arg(picture.block.width).arg(picture.block.height);
-  return QString::fromStdString(describe(picture.texture->layout()));
+QString formulaOf(Scale scale) {
+  if (scale == Scale::Signed) return Pane::tr("result − reference");
+  return scale == Scale::Relative ? Pane::tr("difference ÷ the larger value")
+                                  : Pane::tr("|result − reference|");
 }
 
 }  // namespace
 
-QString nameOf(View view) {
-  const std::array names{Pane::tr("Input"), Pane::tr("Result"), Pane::tr("Reference"), Pane::tr("Heatmap")};
-  return names.at(static_cast<std::size_t>(view));
-}
-
-Pane::Pane(View view, Camera& camera)
-    : view_(view),
+Pane::Pane(View view, Camera& camera, Inspection& inspection, const Surveyor& margins)
+    : inspection_(inspection),
       title_(makeLabel("title", nameOf(view))),
-      detail_(makeLabel("muted")),
-      image_(new ImageView(view, camera)),
+      detail_(new ElidedLabel("muted")),
+      image_(new InspectedView(view, camera, inspection, margins)),
       placeholder_(makeParagraph("muted")),
-      legend_(new Legend(view)) {
+      legend_(new Legend) {
   setObjectName("pane");
   // Panes share the room equally, whatever their titles say.
   setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  image_->setObjectName(nameOf(view).toLower() + "View");
+  const QString name = nameOf(view).toLower();
+  image_->setObjectName(name + "View");
   image_->setAccessibleName(nameOf(view));
-  legend_->setObjectName(nameOf(view).toLower() + "Legend");
-  detail_->setObjectName(nameOf(view).toLower() + "Detail");
+  legend_->setObjectName(name + "Legend");
+  title_->setObjectName(name + "Title");
+  detail_->setObjectName(name + "Detail");
   detail_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  detail_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   placeholder_->setAlignment(Qt::AlignCenter);
   (new QVBoxLayout(image_))->addWidget(placeholder_);
+  connect(image_, &ImageView::focusChanged, this,
+          [this] { setTone(*this, image_->hasFocus() ? "focused" : ""); });
 
   auto* header = new QHBoxLayout;
   header->addWidget(title_);
@@ -60,13 +59,41 @@ Pane::Pane(View view, Camera& camera)
 }
 
 void Pane::present(const Frame& frame, const QString& remark) {
-  const Picture& picture = frame[view_];
-  title_->setText(titleOf(view_, frame.device));
-  detail_->setText(remark.isEmpty() || !picture.texture ? detailOf(view_, picture) : remark);
-  image_->setPicture(picture, !remark.isEmpty());
-  legend_->setPicture(picture);
-  placeholder_->setText(frame.whyNotShown.empty() ? remark : QString::fromStdString(frame.whyNotShown));
+  const Look& look = inspection_.look();
+  const auto [view, beside] = image_->sides();
+  ImageView::Content content{look.pictureOf(frame, view), look.shadingFor(frame.input)};
+  content.shading.dimmed = !remark.isEmpty();
+  if (image_->isWiped()) {
+    content.wiped = look.pictureOf(frame, beside);
+    content.wipeAt = look.wipeAt;
+  }
+  const Picture& picture = content.picture;
+  image_->setContent(content);
+  title_->setText(image_->isWiped() ? tr("%1 | %2").arg(nameOf(view), nameOf(beside))
+                                    : titleOf(view, frame.device));
+  detail_->setLine(remark.isEmpty() || !picture.texture ? detailOf(view, picture) : remark);
+  legend_->setPicture(picture, frame.heat.judged.has_value());
+  placeholder_->setText(frame.whyNotShown.empty() ? remark : toQString(frame.whyNotShown));
   placeholder_->setVisible(!picture.texture);
+}
+
+QString Pane::detailOf(View view, const Picture& picture) const {
+  if (!picture.texture) return "";
+  const Layout& layout = picture.texture->layout();
+  const Outcome* outcome = inspection_.outcome().get();
+  if (view == View::Changes) {
+    if (outcome == nullptr) return "";
+    return tr("%1 changed in %2")
+        .arg(toQString(counted(outcome->variation.changedPixels, "pixel")),
+             toQString(counted(outcome->variation.runs, "run")));
+  }
+  const QString detail = view == View::Heatmap  ? formulaOf(picture.scale)
+                         : view == View::Result ? tr("%1 blocks").arg(toQString(blockName(picture.block)))
+                                                : toQString(describe(layout));
+  const int channel = inspection_.channel();
+  return channel == allChannels
+             ? detail
+             : tr("%1 only · %2").arg(channelName(outcome->input.layout(), channel), detail);
 }
 
 }  // namespace seamscope

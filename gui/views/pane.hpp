@@ -2,34 +2,32 @@
 
 #include <QFrame>
 
-#include "gui/views/image_view.hpp"
-
-class QLabel;
+#include "gui/labels.hpp"
+#include "gui/views/inspected_view.hpp"
 
 namespace seamscope {
 
 class Legend;
-
-/// "Input", "Result", "Reference" or "Heatmap".
-QString nameOf(View view);
 
 /// A view under its title, with its legend.
 class Pane : public QFrame {
   Q_OBJECT
 
  public:
-  Pane(View view, Camera& camera);
+  Pane(View view, Camera& camera, Inspection& inspection, const Surveyor& margins);
 
-  ImageView& imageView() const { return *image_; }
+  InspectedView& imageView() const { return *image_; }
 
   /// `remark` says why the picture is out of date, and is empty when it is not.
   void present(const Frame& frame, const QString& remark);
 
  private:
-  View view_;
+  QString detailOf(View view, const Picture& picture) const;
+
+  const Inspection& inspection_;
   QLabel* title_;
-  QLabel* detail_;
-  ImageView* image_;
+  ElidedLabel* detail_;
+  InspectedView* image_;
   QLabel* placeholder_;
   Legend* legend_;
 };

@@ -1,32 +1,41 @@
 #include "gui/views/view_area.hpp"
 
+#include "gui/views/overlay.hpp"
+#include "gui/views/tiling.hpp"
+
 namespace seamscope {
-namespace {
 
-constexpr int gap = 10;
-
-}  // namespace
-
-ViewArea::ViewArea() {
-  setMinimumSize(480, 320);
+ViewArea::ViewArea(Inspection& inspection)
+    : inspection_(inspection), margins_(inspection, Surveyor::Extent::ErrorsOfImage) {
+  setMinimumSize(480, 200);
   for (const View view : allViews) {
-    auto* pane = panes_.at(static_cast<std::size_t>(view)) = new Pane(view, camera_);
-    pane->setParent(this);
-    ImageView* image = &pane->imageView();
+    panes_.at(static_cast<std::size_t>(view)) = new Pane(view, camera_, inspection, margins_);
+    pane(view).setParent(this);
+    ImageView* image = &pane(view).imageView();
     connect(image, &ImageView::doubleClicked, this, [this, view] { toggleSingle(view); });
     connect(image, &ImageView::failed, this, &ViewArea::failed, Qt::QueuedConnection);
-    connect(image, &ImageView::resizedOnScreen, this, [this, view, image] {
-      if (isShown(view)) camera_.setViewSize(image->size() * image->devicePixelRatio());
-    });
+    connect(image, &ImageView::resizedOnScreen, this, &ViewArea::measureViews);
   }
+  connect(&inspection, &Inspection::lookChanged, this, &ViewArea::followLook);
+  connect(&inspection, &Inspection::outcomeChanged, this, &ViewArea::refreshPanes);
+  connect(&inspection, &Inspection::revealWanted, this, [this](Pixel pixel, bool closely) {
+    constexpr double readableZoom = 48;
+    const QPointF centre(pixel.x + 0.5, pixel.y + 0.5);
+    if (!closely) return camera_.reveal(centre);
+    camera_.zoomTo(std::max(camera_.zoom(), readableZoom * devicePixelRatio()));
+    camera_.centreOn(centre);
+  });
   shown_.set(static_cast<std::size_t>(View::Result)).set(static_cast<std::size_t>(View::Heatmap));
   shownBeforeSingle_ = shown_;
-  setFocusProxy(&panes_[static_cast<std::size_t>(View::Result)]->imageView());
   arrange();
 }
 
 ViewArea::~ViewArea() {
   qDeleteAll(panes_);  // before the camera that they use
+}
+
+QWidget& ViewArea::firstView() const {
+  return pane(*std::ranges::find_if(allViews, [this](View view) { return isShown(view); })).imageView();
 }
 
 void ViewArea::setShown(View view, bool shown) {
@@ -44,22 +53,9 @@ void ViewArea::toggleSingle(View view) {
   arrange();
 }
 
-void ViewArea::showGrid(bool shown) {
-  for (Pane* pane : panes_) pane->imageView().showGrid(shown);
-}
-
-void ViewArea::showAlpha(bool shown) {
-  for (Pane* pane : panes_) pane->imageView().showAlpha(shown);
-}
-
-void ViewArea::expectFrames() {
-  frameIsCurrent_ = false;
-}
-
 void ViewArea::showFrame(const Frame& frame) {
   const bool resized = frame.input.mask() != frame_.input.mask();
   frame_ = frame;
-  frameIsCurrent_ = true;
   if (resized) {
     camera_.setImageSize({frame.input.width, frame.input.height});
     arrange();
@@ -71,10 +67,25 @@ void ViewArea::markOldPictures(const QString& remark) {
   if (std::exchange(oldPictureRemark_, remark) != remark) refreshPanes();
 }
 
+void ViewArea::followLook() {
+  const Look& look = inspection_.look();
+  const Look before = std::exchange(lastLook_, look);
+  // A tool that is turned on brings its view with it.
+  const bool compares = (look.wipe && !before.wipe) || (look.flipped && !before.flipped);
+  if (compares || (look.margins && !before.margins)) {
+    setShown(compares ? View::Result : View::Heatmap, true);
+    emit viewWanted();
+  }
+  if (look.margins != before.margins) measureViews();
+  margins_.setWanted(look.margins);
+  refreshPanes();
+}
+
 void ViewArea::refreshPanes() {
   for (const View view : allViews) {
-    const bool current = frameIsCurrent_ && view <= frame_.newest;
-    panes_.at(static_cast<std::size_t>(view))->present(frame_, current ? "" : oldPictureRemark_);
+    const bool current =
+        std::min(view, View::Heatmap) <= frame_.newest && (view != View::Changes || inspection_.outcome());
+    pane(view).present(frame_, current ? "" : oldPictureRemark_);
   }
 }
 
@@ -82,40 +93,25 @@ void ViewArea::resizeEvent(QResizeEvent* /*event*/) {
   arrange();
 }
 
-QSize ViewArea::paneSize(int columns) const {
-  const int rows = (static_cast<int>(shown_.count()) + columns - 1) / columns;
-  return {(width() + gap) / columns - gap, (height() + gap) / rows - gap};
-}
-
-int ViewArea::bestColumns() const {
-  constexpr QSize titleAndLegend(22, 92);
-  constexpr int narrowestPane = 300;  // for the legend
-  const auto zoomWith = [&](int columns) {
-    const QSizeF room = paneSize(columns) - titleAndLegend;
-    return std::min(room.width() / std::max(frame_.input.width, 1),
-                    room.height() / std::max(frame_.input.height, 1));
-  };
-  int best = 1;
-  for (int columns = 2; columns <= static_cast<int>(shown_.count()); ++columns) {
-    const bool usable = columns == 2 || paneSize(columns).width() >= narrowestPane;
-    if (usable && zoomWith(columns) > zoomWith(best)) best = columns;
-  }
-  return best;
+void ViewArea::measureViews() {
+  const auto* resized = qobject_cast<QWidget*>(sender());
+  const QWidget& view = resized != nullptr && resized->isVisible() ? *resized : firstView();
+  const int margin = inspection_.look().margins ? Overlay::marginSize : 0;
+  camera_.setViewSize((view.size() - QSize(margin, margin)) * view.devicePixelRatio());
 }
 
 void ViewArea::arrange() {
-  // By hand, since a grid layout gives spare pixels to some cells, and linked views must be the same size.
-  const int columns = bestColumns();
-  const QSize size = paneSize(columns);
-  int place = 0;
-  for (std::size_t index = 0; index < panes_.size(); ++index) {
-    if (shown_[index]) {
-      const QPoint corner(place % columns * (size.width() + gap), place / columns * (size.height() + gap));
-      panes_[index]->setGeometry({corner, size});
-      ++place;
-    }
-    panes_[index]->setVisible(shown_[index]);
+  constexpr CardShape titleAndLegend{{22, 92}, 300};
+  QList<QWidget*> cards;
+  for (const View view : allViews) {
+    if (isShown(view)) cards << &pane(view);
   }
+  tileEqually(cards, size(), {frame_.input.width, frame_.input.height}, titleAndLegend);
+
+  const bool hadFocus = isAncestorOf(focusWidget()) && focusWidget()->hasFocus();
+  for (const View view : allViews) pane(view).setVisible(isShown(view));
+
+  if (hadFocus && !(isAncestorOf(focusWidget()) && focusWidget()->hasFocus())) firstView().setFocus();
   emit arrangementChanged();
 }
 

@@ -12,42 +12,45 @@ class ViewArea : public QWidget {
   Q_OBJECT
 
  public:
-  ViewArea();
+  explicit ViewArea(Inspection& inspection);
   ~ViewArea() override;
 
   Camera& camera() { return camera_; }
   bool isShown(View view) const { return shown_[static_cast<std::size_t>(view)]; }
+  /// Of those that are shown.
+  QWidget& firstView() const;
   /// The last pane stays.
   void setShown(View view, bool shown);
-  void showGrid(bool shown);
-  void showAlpha(bool shown);
 
-  /// A job has started, so every picture is now an earlier job's.
-  void expectFrames();
   void showFrame(const Frame& frame);
   /// Dims the pictures that the job has not yet replaced, with this remark; empty leaves them bright.
   void markOldPictures(const QString& remark);
 
  signals:
   void arrangementChanged();
+  /// A tool has been turned on that shows only here.
+  void viewWanted();
   void failed(const QString& message);
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
 
  private:
+  Pane& pane(View view) const { return *panes_.at(static_cast<std::size_t>(view)); }
   void toggleSingle(View view);
   void arrange();
-  int bestColumns() const;
-  QSize paneSize(int columns) const;
+  void measureViews();
+  void followLook();
   void refreshPanes();
 
+  Inspection& inspection_;
   Camera camera_;
+  Surveyor margins_;
   std::array<Pane*, allViews.size()> panes_{};
   std::bitset<allViews.size()> shown_;
   std::bitset<allViews.size()> shownBeforeSingle_;
   Frame frame_;
-  bool frameIsCurrent_ = false;
+  Look lastLook_;
   QString oldPictureRemark_;
 };
 

@@ -1,20 +1,22 @@
-#version 330 core
-
 // How each pixel of the result differs from the reference, decided as in core/compare/pixel_error.cpp.
 
 uniform sampler2D result;
 uniform sampler2D reference;
 uniform sampler2D unwritten;
 uniform sampler2D undecided;
+uniform bool hasReference;  // without one, the result is held against 0
 uniform bool hasUnwritten;
 uniform bool hasUndecided;
-uniform int channels;
+uniform ivec2 channels;   // the first, and one past the last
+uniform ivec2 judgedStart;
+uniform ivec2 judgedEnd;
 uniform float fullScale;  // 1 for floats; integer textures are read as 0 to 1
 uniform float tolerance;
+uniform bool relative;
 
-out vec2 error;  // its size, and its ErrorKind
+out vec2 error;  // result minus reference in the worst channel, or its relative size; and the ErrorKind
 
-const float none = 0.0, rounding = 1.0, wrong = 2.0, nonFinite = 3.0, neverWritten = 4.0;
+const float none = 0.0, ignored = 1.0, rounding = 2.0, wrong = 3.0, nonFinite = 4.0, neverWritten = 5.0;
 
 vec4 samplesAt(sampler2D image, ivec2 pixel) {
   vec4 samples = texelFetch(image, pixel, 0);
@@ -29,16 +31,23 @@ bool isFinite(float value) {
 void main() {
   ivec2 pixel = ivec2(gl_FragCoord.xy);
   vec4 got = samplesAt(result, pixel);
-  vec4 expected = samplesAt(reference, pixel);
+  vec4 expected = hasReference ? samplesAt(reference, pixel) : vec4(0.0);
 
-  float size = 0.0;
+  float worst = 0.0;
+  float worstShare = 0.0;
   bool finiteAlike = true;
-  for (int c = 0; c < channels; ++c) {
+  for (int c = channels.x; c < channels.y; ++c) {
     if (isFinite(got[c]) != isFinite(expected[c])) finiteAlike = false;
-    else if (isFinite(got[c])) size = max(size, min(abs(got[c] - expected[c]), 3.402823e38));
+    if (!isFinite(got[c]) || !isFinite(expected[c])) continue;
+    float difference = clamp(got[c] - expected[c], -3.402823e38, 3.402823e38);
+    if (abs(difference) > abs(worst)) worst = difference;
+    if (abs(difference) > tolerance) worstShare = max(worstShare, abs(difference) / max(abs(got[c]), abs(expected[c])));
   }
-  error = finiteAlike ? vec2(size, size > tolerance ? wrong : size > 0.0 ? rounding : none) : vec2(0.0, nonFinite);
+  float kind = abs(worst) > tolerance ? wrong : worst != 0.0 ? rounding : none;
+  error = finiteAlike ? vec2(relative ? worstShare : worst, kind) : vec2(0.0, nonFinite);
 
   if (hasUndecided && error.y > rounding && texelFetch(undecided, pixel, 0).r > 0.0) error = vec2(0.0, rounding);
   if (hasUnwritten && texelFetch(unwritten, pixel, 0).r > 0.0) error = vec2(0.0, neverWritten);
+  bool outside = any(lessThan(pixel, judgedStart)) || any(greaterThanEqual(pixel, judgedEnd));
+  if (outside && error.y > none) error = vec2(0.0, ignored);
 }

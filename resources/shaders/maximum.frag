@@ -1,6 +1,4 @@
-#version 330 core
-
-// One level of the error pyramid: the maximum, never the mean, of the finer level's cells.
+// Follows worse.glsl. One level of the error pyramid: the worst, never the mean, of the finer level's cells.
 
 uniform sampler2D finer;
 
@@ -15,6 +13,6 @@ void main() {
 
   error = vec2(0.0);
   for (int y = first.y; y < end.y; ++y) {
-    for (int x = first.x; x < end.x; ++x) error = max(error, texelFetch(finer, ivec2(x, y), 0).rg);
+    for (int x = first.x; x < end.x; ++x) error = worse(error, texelFetch(finer, ivec2(x, y), 0).rg);
   }
 }

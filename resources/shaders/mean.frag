@@ -1,5 +1,3 @@
-#version 330 core
-
 // One level of a picture's pyramid: the mean of the finer level's cells, which the sampler works out.
 
 uniform sampler2D finer;

@@ -1,71 +1,23 @@
 // Measures the figures of docs/performance.md on this machine. It needs a display.
-// usage: seamscope-bench [start|check|emulator|window]
+// usage: seamscope-bench [start|check|emulator|window|sweep|frames]
 #include <fmt/core.h>
 
 #include <QApplication>
-#include <QElapsedTimer>
-#include <QEventLoop>
 #include <QProcess>
-#include <algorithm>
 
 #include "core/files/save_image.hpp"
 #include "core/job/checker.hpp"
 #include "gpu/devices.hpp"
 #include "gui/display/opengl.hpp"
-#include "gui/main_window.hpp"
 #include "gui/viewer.hpp"
-#include "gui/views/view_area.hpp"
+#include "tests/bench/measuring.hpp"
+#include "tests/bench/window_bench.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/images.hpp"
 #include "tests/support/program.hpp"
 
 namespace seamscope::test {
 namespace {
-
-constexpr Layout grey4K{3840, 2160};
-constexpr Layout rgb4K{3840, 2160, 3};
-
-class Stopwatch {
- public:
-  Stopwatch() { timer_.start(); }
-  double milliseconds() const { return static_cast<double>(timer_.nsecsElapsed()) / 1e6; }
-
- private:
-  QElapsedTimer timer_;
-};
-
-/// Calls `measure(run)` once to warm up and then `runs` times.
-void report(const std::string& what, int runs, const std::function<double(int)>& measure) {
-  measure(0);
-  std::vector<double> times;
-  for (int run = 1; run <= runs; ++run) times.push_back(measure(run));
-  std::ranges::sort(times);
-  fmt::print("{:<72}{:>9.1f} ms  ({:.1f} to {:.1f}, {} runs)\n", what, times[times.size() / 2], times.front(),
-             times.back(), runs);
-  std::fflush(stdout);
-}
-
-void waitForJob(Session& session) {
-  QEventLoop loop;
-  QObject::connect(&session.worker(), &JobWorker::finished, &loop, &QEventLoop::quit);
-  QObject::connect(&session.worker(), &JobWorker::failed, &loop, [&] { loop.exit(1); });
-  if (loop.exec() != 0) throw Error(session.failure().toStdString());
-}
-
-/// The longest gap between the beats of a 1 ms timer on the interface thread.
-double longestHold(const std::function<void()>& activity) {
-  double longest = 0;
-  Stopwatch sinceBeat;
-  QTimer heartbeat;
-  heartbeat.callOnTimeout([&] { longest = std::max(longest, std::exchange(sinceBeat, {}).milliseconds()); });
-  heartbeat.start(1);
-  activity();
-  return longest;
-}
-
-BlockSize blockFor(int run) {
-  return std::array<BlockSize, 4>{{{16, 16}, {32, 8}, {8, 8}, {32, 32}}}.at(run % 4);
-}
 
 void benchFirstPicture() {
   report("start to the sample's verdict (the pictures come before it)", 5, [](int) {
@@ -77,56 +29,6 @@ void benchFirstPicture() {
     viewer.kill();
     viewer.waitForFinished();
     return time;
-  });
-}
-
-void benchWindow(const std::filesystem::path& file, const Layout& layout) {
-  saveImage(file, noise(layout));
-  MainWindow window({.filter = "sobel", .variant = "plain"});
-  Session& session = window.session();
-  window.show();
-  window.opener().openFile(file);
-  waitForJob(session);
-  const auto changeBlock = [&](int run) {
-    Job job = session.job();
-    job.block = blockFor(run);
-    session.setJob(job);
-  };
-
-  report("block change to result and heatmap textures, sobel, " + describe(layout), 21, [&](int run) {
-    QApplication::processEvents();
-    double time = 0;
-    const Stopwatch watch;
-    const QObject listener;
-    QObject::connect(&session.worker(), &JobWorker::frameReady, &listener, [&](const Frame& frame) {
-      if (frame.newest == View::Heatmap) time = watch.milliseconds();
-    });
-    changeBlock(run);
-    waitForJob(session);
-    return time;
-  });
-
-  Camera& camera = window.findChild<ViewArea*>()->camera();
-  report("longest hold while only zooming, " + describe(layout), 5, [&](int) {
-    return longestHold([&] {
-      for (int step = 1; step <= 4; ++step) {
-        camera.zoomTo(0.1 * step * step);
-        QEventLoop loop;
-        QTimer::singleShot(100, &loop, &QEventLoop::quit);
-        loop.exec();
-      }
-    });
-  });
-  report("longest hold over open, 4 blocks and zooms, " + describe(layout), 5, [&](int) {
-    return longestHold([&] {
-      window.opener().openFile(file);
-      waitForJob(session);
-      for (int step = 1; step <= 4; ++step) {
-        camera.zoomTo(0.1 * step * step);
-        changeBlock(step);
-        waitForJob(session);
-      }
-    });
   });
 }
 
@@ -181,4 +83,10 @@ int main(int argc, char** argv) {
   if (wanted("window")) {
     for (const Layout& layout : {grey4K, rgb4K}) benchWindow(folder / "4k.npy", layout);
   }
+  if (wanted("sweep")) {
+    const bool onGpu = !Devices().open("auto").info().emulated;
+    for (const char* variant : {"plain", "tiled", "no-halo"})
+      benchSweep(folder / "sweep.npy", onGpu ? rgb4K : Layout{512, 512, 3}, variant);
+  }
+  if (wanted("frames")) benchFrameRate(folder / "8k.npy", {7680, 4320, 3});
 }

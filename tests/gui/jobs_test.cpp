@@ -16,20 +16,6 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-/// How many separate runs of lit rows a heatmap has.
-int stripesIn(const Image& heatmap) {
-  int stripes = 0;
-  bool wasLit = false;
-  for (int y = 0; y < heatmap.height(); ++y) {
-    int lit = 0;
-    for (int x = 0; x < heatmap.width(); ++x) lit += heatmap.at(x, y, 0) > 110;
-    const bool isLit = lit > heatmap.width() / 8;
-    stripes += isLit && !wasLit;
-    wasLit = isLit;
-  }
-  return stripes;
-}
-
 class Jobs : public WindowTest {};
 RUN_ON_EACH_DEVICE(Jobs);
 
@@ -169,7 +155,7 @@ TEST_P(Jobs, TheResultIsOnScreenWhileTheReferenceIsAwaited) {
   std::vector<View> newest;
   const QObject listener;
   QObject::connect(&window->session().worker(), &JobWorker::frameReady, &listener,
-                   [&](const Frame& frame) { newest.push_back(frame.newest); });
+                   [&](const Frame& frame) { newest.push_back(*frame.newest); });
   choose("norm", "l1");
   settle();
   EXPECT_EQ(std::exchange(newest, {}), (std::vector{View::Input, View::Result, View::Heatmap}));
@@ -196,7 +182,7 @@ TEST_P(Jobs, TheNewestJobWins) {
 TEST_P(Jobs, ALongJobShowsProgressAndIsCancelledByButtonOrKey) {
   start(jobOf("diffusion/plain", noise({600, 500}), {}, {"iterations=1"}));
   type("iterations", "10000");
-  const auto& bar = find<QProgressBar>();
+  const auto& bar = find<QProgressBar>("jobProgress");
   waitUntil([&] { return bar.isVisible() && bar.value() > 0; });
   EXPECT_EQ(text("heatmapDetail"), "Working…");
   click("cancel");

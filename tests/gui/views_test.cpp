@@ -16,25 +16,7 @@ namespace {
 
 using enum PixelType;
 
-class Views : public WindowTest {
- protected:
-  /// The image's own rectangle of a view, which must be at actual size.
-  Image shownPixels(const char* view) const {
-    const QPoint corner = camera().corner().toPoint();
-    const Image whole = shown(view);
-    return fromMat(
-        asMat(whole)(cv::Rect(corner.x(), corner.y(), outcome().input.width(), outcome().input.height()))
-            .clone());
-  }
-
-  static double largestDifference(const Image& first, const Image& second) {
-    return cv::norm(asMat(first), asMat(second), cv::NORM_INF);
-  }
-
-  static int countOf(const Image& picture, Rgb colour) {
-    return static_cast<int>(std::count(picture.row<Rgb>(0), picture.row<Rgb>(picture.height()), colour));
-  }
-};
+class Views : public WindowTest {};
 RUN_ON_EACH_DEVICE(Views);
 
 TEST_P(Views, TheResultIsDrawnPixelForPixelInEveryLayout) {
@@ -83,7 +65,7 @@ TEST_P(Views, OneWrongPixelStaysVisibleAtEveryZoom) {
   OffscreenSurface surface;
   Device& chosen = device();
   Camera linked;
-  ImageView view(View::Heatmap, linked);
+  ImageView view(linked);
   view.resize(301, 203);
   view.show();
   ASSERT_TRUE(QTest::qWaitForWindowExposed(&view));
@@ -97,8 +79,7 @@ TEST_P(Views, OneWrongPixelStaysVisibleAtEveryZoom) {
     const Image right = filled(layout, 100);
     GuardedBuffer buffer(chosen, layout);
     buffer.upload(withSample(right, pixel.x(), pixel.y(), 0, 101));
-    frames.begin({}, chosen.info(),
-                 [&](const Frame& frame) { view.setPicture(frame[View::Heatmap], false); });
+    frames.begin({}, chosen.info(), [&](const Frame& frame) { view.setContent({frame[View::Heatmap]}); });
     frames.inputReady(right);
     frames.resultReady(chosen, {buffer.view()});
     frames.referenceReady({right});
@@ -111,7 +92,7 @@ TEST_P(Views, OneWrongPixelStaysVisibleAtEveryZoom) {
       EXPECT_GE(lit, 1) << "zoom " << linked.zoom() << " at " << pixel.x() << ", " << pixel.y();
       EXPECT_LE(lit, std::pow(std::ceil(linked.zoom()) + 1, 2));
     }
-    view.setPicture({}, false);
+    view.setContent({});
     context.makeCurrent();  // for the textures' sake, after the view has used its own
   }
 }
@@ -190,7 +171,7 @@ TEST_P(Views, PanesShowSinglyOrSideBySide) {
   EXPECT_TRUE(find<QAction>("showHeatmap").isChecked());
 
   const QPointF corner = camera().corner();
-  press(Qt::Key_Left);
+  press(Qt::Key_Left, Qt::ControlModifier);
   EXPECT_GT(camera().corner().x(), corner.x());
   QTest::mouseDClick(&find("heatmapView"), Qt::LeftButton);
   EXPECT_EQ(visible(), "irrh");
@@ -233,10 +214,44 @@ TEST_P(Views, LegendsGiveTheRangeAndTheGainInPixelUnits) {
               testing::MatchesRegex("> 0, .*, 1024"));
 }
 
-TEST_P(Views, AnImageTooLargeForATextureIsStillJudged) {
-  start(jobOf("sobel/short-grid", noise({70001, 16})));
-  EXPECT_THAT(text("differenceLine"), testing::StartsWith("16 wrong pixels"));
-  EXPECT_EQ(text("routeStatus"), "Not displayed");
+TEST_P(Views, AnImageLargerThanATextureIsDrawnAcrossItsParts) {
+  for (const auto& [layout, seam] :
+       {std::pair{Layout{70001, 24, 3}, Pixel{65536, 12}}, {Layout{24, 40001, 1, F32}, Pixel{12, 32768}}}) {
+    start(jobOf("triangular/no-halo", noise(layout), {13, 7}));
+    const Evidence& evidence = outcome().evidence;
+    const Image heatmap = drawHeatmap(evidence.comparison, evidence.difference.largest);
+    const Image result =
+        asDisplayed(evidence.comparison.output, displayRange(evidence.comparison.reference.image));
+    camera().zoomTo(1);
+    camera().centreOn(QPointF(seam.x, seam.y));
+    const Region around{seam.x - 12, seam.y - 12, 24, 24};
+    EXPECT_LE(largestDifference(shownPixels("heatmapView", around), cropped(heatmap, around)), 5);
+    EXPECT_LE(largestDifference(shownPixels("resultView", around), cropped(result, around)), 1);
+
+    press(Qt::Key_G);
+    const Image ruled = shownPixels("resultView", around);
+    press(Qt::Key_G);
+    const Image bare = shownPixels("resultView", around);
+    for (int pixel = 0; pixel < 24 * 24; ++pixel) {
+      const bool onGrid = (around.x + pixel % 24) % 13 == 0 || (around.y + pixel / 24) % 7 == 0;
+      EXPECT_EQ(ruled.row<Rgb>(0)[pixel] != bare.row<Rgb>(0)[pixel], onGrid);
+    }
+  }
+}
+
+TEST_P(Views, ADefectBesideTheSeamOfTwoPartsStaysVisible) {
+  for (const int x : {8191, 8192, 69999}) {
+    // One bright pixel at a block's edge, of which the next block knows nothing.
+    start(jobOf("triangular/no-halo", withSample(filled({70001, 1}, 0), x, 0, 0, 255),
+                {x < 9000 ? 16 : 1000, 1}));
+    ASSERT_GT(outcome().evidence.difference.wrong.count, 0);
+    for (int step = 0; step < 6; ++step) {
+      camera().zoomTo(0.004 * std::pow(2.3, step));
+      camera().centreOn(QPointF(x, 0));
+      EXPECT_GE(countOf(shown("heatmapView"), heatRamp().row<Rgb>(0)[255]), 1)
+          << x << " at " << camera().zoom();
+    }
+  }
 }
 
 }  // namespace

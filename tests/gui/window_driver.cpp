@@ -6,15 +6,40 @@
 #include <QSettings>
 
 #include "core/files/save_image.hpp"
+#include "core/image/convert.hpp"
+#include "core/image/opencv.hpp"
 #include "gui/display/opengl.hpp"
 #include "gui/files/qt_images.hpp"
+#include "gui/pages.hpp"
 #include "gui/viewer.hpp"
 
 namespace seamscope::test {
 
+double largestDifference(const Image& first, const Image& second) {
+  return cv::norm(asMat(first), asMat(second), cv::NORM_INF);
+}
+
+int countOf(const Image& picture, Rgb colour) {
+  return static_cast<int>(std::count(picture.row<Rgb>(0), picture.row<Rgb>(picture.height()), colour));
+}
+
+int stripesIn(const Image& heatmap) {
+  int stripes = 0;
+  bool wasLit = false;
+  for (int y = 0; y < heatmap.height(); ++y) {
+    int lit = 0;
+    for (int x = 0; x < heatmap.width(); ++x) lit += heatmap.at(x, y, 0) > 110;
+    const bool isLit = lit > heatmap.width() / 8;
+    stripes += isLit && !wasLit;
+    wasLit = isLit;
+  }
+  return stripes;
+}
+
 void WindowTest::start(Job job) {
   QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, (folder / "settings").c_str());
   job.device = parseDevice(GetParam());
+  QCursor::setPos(1900, 1190);  // off the window, which would probe the pixel under it
   window = std::make_unique<MainWindow>(job);
   window->resize(1280, 720);
   window->show();
@@ -29,7 +54,11 @@ void WindowTest::start(Job job) {
 }
 
 void WindowTest::settle() {
-  waitUntil([&] { return window->session().worker().progress() == nullptr; });
+  waitUntil([&] {
+    const Gallery& gallery = find<Gallery>();
+    return !window->session().worker().isBusy() && !window->presenter().isBusy() &&
+           (!gallery.isVisible() || gallery.isUpToDate());
+  });
 }
 
 void WindowTest::waitUntil(const std::function<bool()>& condition) {
@@ -38,6 +67,21 @@ void WindowTest::waitUntil(const std::function<bool()>& condition) {
 
 Image WindowTest::shown(const char* view) const {
   return fromQImage(find<ImageView>(view).grabFramebuffer().convertToFormat(QImage::Format_RGB32));
+}
+
+Image WindowTest::shownPixels(const char* view, std::optional<Region> region) const {
+  const Region wanted = region.value_or(Region::of(outcome().input.layout()));
+  const QPoint corner = camera().corner().toPoint();
+  return cropped(shown(view), {corner.x() + wanted.x, corner.y() + wanted.y, wanted.width, wanted.height});
+}
+
+QPoint WindowTest::placeOf(Pixel pixel) const {
+  const QPointF place = camera().corner() + QPointF(pixel.x + 0.5, pixel.y + 0.5) * camera().zoom();
+  return {qFloor(place.x()), qFloor(place.y())};
+}
+
+void WindowTest::pointAt(const char* view, Pixel pixel) const {
+  QTest::mouseMove(window->windowHandle(), find(view).mapTo(window.get(), placeOf(pixel)));
 }
 
 const Outcome& WindowTest::outcome() const {
@@ -71,10 +115,15 @@ void WindowTest::type(const char* name, const QString& keys) const {
 }
 
 void WindowTest::press(Qt::Key key, Qt::KeyboardModifiers modifiers) const {
+  find<Pages>().takeFocus();
+  pressHere(key, modifiers);
+}
+
+void WindowTest::pressHere(Qt::Key key, Qt::KeyboardModifiers modifiers) const {
   window->activateWindow();
   waitUntil([&] { return QApplication::activeWindow() == window.get(); });
-  find<ViewArea>().setFocus();
   QTest::keyClick(window->windowHandle(), key, modifiers);
+  QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
 }
 
 }  // namespace seamscope::test
@@ -85,6 +134,9 @@ int main(int argc, char** argv) {
   seamscope::requestOpenGl();
   QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
   const QApplication application(argc, argv);
+  // The user's own theme and panels must not reach the tests.
+  const seamscope::test::TemporaryFolder settings;
+  QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path().c_str());
   seamscope::setUpApplication();
   return RUN_ALL_TESTS();
 }

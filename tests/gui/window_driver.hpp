@@ -12,12 +12,17 @@
 
 namespace seamscope::test {
 
+double largestDifference(const Image& first, const Image& second);
+int countOf(const Image& picture, Rgb colour);
+/// How many separate runs of lit rows a heatmap has.
+int stripesIn(const Image& heatmap);
+
 /// The real window, on each device, worked with mouse and keys.
 class WindowTest : public OnEachDevice {
  protected:
   /// Shows the window, and waits for the outcome of the job on its image.
   void start(Job job);
-  /// Waits until the current job has ended, one way or another.
+  /// Waits until the current job or sweep has ended, one way or another, and its pictures are on the screen.
   void settle();
   static void waitUntil(const std::function<bool()>& condition);
 
@@ -31,6 +36,11 @@ class WindowTest : public OnEachDevice {
   std::string text(const char* label) const { return find<QLabel>(label).text().toStdString(); }
   /// What a view shows, as RGB u8.
   Image shown(const char* view) const;
+  /// That part of the image in a view at actual size; by default, all of it.
+  Image shownPixels(const char* view, std::optional<Region> region = {}) const;
+  /// Where the middle of a pixel is in a view.
+  QPoint placeOf(Pixel pixel) const;
+  void pointAt(const char* view, Pixel pixel) const;
   Camera& camera() const { return find<ViewArea>().camera(); }
   const Outcome& outcome() const;
 
@@ -41,6 +51,8 @@ class WindowTest : public OnEachDevice {
   void type(const char* name, const QString& keys) const;
   /// A key for the window, with the focus on the views.
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
+  /// The same, with the focus left where it is.
+  void pressHere(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
 
   TemporaryFolder folder;
   std::unique_ptr<MainWindow> window;

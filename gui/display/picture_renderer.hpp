@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QColor>
+#include <QRect>
+
+#include "gui/display/frame.hpp"
+
+namespace seamscope {
+
+class Shader;
+
+/// Where an image is on a target, in device pixels.
+struct Placement {
+  QSize target;
+  QPointF corner;
+  double zoom = 1;
+};
+
+/// How a picture is drawn, beyond its own range.
+struct Shading {
+  bool grid = false;
+  bool alpha = false;
+  int channel = allChannels;
+  bool dimmed = false;
+  bool operator==(const Shading&) const = default;
+};
+
+/// Draws pictures into the current target, which has a depth buffer. It belongs to one context, which must be
+/// current for every call.
+class PictureRenderer {
+ public:
+  PictureRenderer();
+  ~PictureRenderer();
+
+  /// Only within `clip`. Throws Error when a shader does not compile.
+  void draw(const Picture& picture, const Placement& placement, const Shading& shading,
+            const QColor& backdrop, const QRect& clip);
+
+ private:
+  Shader& valueShader(const Picture& picture, const Shading& shading);
+  Shader& heatShader(const Picture& picture);
+
+  // Each is made when first needed.
+  std::unique_ptr<Shader> values_;
+  std::unique_ptr<Shader> heat_;
+  std::unique_ptr<Texture> ramp_;
+};
+
+}  // namespace seamscope

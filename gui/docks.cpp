@@ -1,0 +1,90 @@
+#include "gui/docks.hpp"
+
+#include <QBoxLayout>
+#include <QScreen>
+#include <QToolButton>
+
+#include "gui/inspector/profile_panel.hpp"
+#include "gui/labels.hpp"
+#include "gui/panels/side_panel.hpp"
+#include "gui/settings.hpp"
+
+namespace seamscope {
+namespace {
+
+constexpr const char* geometryKey = "window/geometry";
+constexpr const char* docksKey = "window/docks";
+
+QDockWidget* addDock(QMainWindow& window, Qt::DockWidgetArea area, const char* name, const QString& title,
+                     QWidget* contents) {
+  auto* dock = new QDockWidget(title);
+  dock->setObjectName(name);
+  dock->setWidget(contents);
+  window.addDockWidget(area, dock);
+  return dock;
+}
+
+/// The dock is dragged by it, and floats on a double click.
+void addTitleBar(QDockWidget& dock) {
+  auto* bar = new QFrame;
+  bar->setObjectName("dockTitle");
+  QLabel* title = makeLabel("title", dock.windowTitle());
+  auto* close = new QToolButton;
+  close->setIcon(QIcon(":/icons/close.png"));
+  close->setIconSize({10, 10});
+  close->setAccessibleName(QObject::tr("Close"));
+  auto* row = new QHBoxLayout(bar);
+  row->setContentsMargins(14, 4, 6, 0);
+  row->addWidget(title, 1);
+  row->addWidget(close);
+  QObject::connect(&dock, &QWidget::windowTitleChanged, title, &QLabel::setText);
+  QObject::connect(close, &QToolButton::clicked, &dock, &QWidget::close);
+  dock.setTitleBarWidget(bar);
+}
+
+}  // namespace
+
+Docks::Docks(QMainWindow& owner, Session& session, Inspection& inspection, const Camera& camera)
+    : window(owner),
+      inspector(new Inspector(session, inspection)),
+      displayBar(new DisplayBar(inspection)),
+      passBar(new PassBar(session)),
+      jobDock(addDock(window, Qt::LeftDockWidgetArea, "jobDock", QObject::tr("Job"), new SidePanel(session))),
+      inspectorDock(
+          addDock(window, Qt::RightDockWidgetArea, "inspectorDock", QObject::tr("Inspector"), inspector)) {
+  jobDock->setTitleBarWidget(new QWidget);
+  auto* profile = new ProfilePanel(inspection, camera);
+  profileDock =
+      addDock(window, Qt::BottomDockWidgetArea, "profileDock", QObject::tr("Line profile"), profile);
+  QObject::connect(profile, &ProfilePanel::described, profileDock, [dock = profileDock](const QString& line) {
+    dock->setWindowTitle(line.isEmpty() ? QObject::tr("Line profile")
+                                        : QObject::tr("Line profile of %1").arg(line));
+  });
+  addTitleBar(*inspectorDock);
+  addTitleBar(*profileDock);
+  window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+  window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+  window.setDockOptions(QMainWindow::AllowTabbedDocks);
+  window.setContextMenuPolicy(Qt::NoContextMenu);  // the right button selects
+  window.addToolBar(Qt::TopToolBarArea, displayBar);
+  window.addToolBar(Qt::BottomToolBarArea, passBar);
+  for (QToolBar* bar : std::initializer_list<QToolBar*>{displayBar, passBar}) bar->setMovable(false);
+  for (QWidget* part : std::initializer_list<QWidget*>{inspectorDock, profileDock, displayBar, passBar})
+    part->hide();
+
+  firstState = window.saveState();
+  if (!window.restoreGeometry(storedSetting(geometryKey).toByteArray()))
+    window.resize(QSize(1540, 960).boundedTo(window.screen()->availableSize()));
+  window.restoreState(storedSetting(docksKey).toByteArray());
+}
+
+void Docks::remember() const {
+  storeSetting(geometryKey, window.saveGeometry());
+  storeSetting(docksKey, window.saveState());
+}
+
+void Docks::reset() const {
+  window.restoreState(firstState);
+}
+
+}  // namespace seamscope

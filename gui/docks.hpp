@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QDockWidget>
+#include <QMainWindow>
+
+#include "gui/inspector/display_bar.hpp"
+#include "gui/inspector/inspector.hpp"
+#include "gui/inspector/pass_bar.hpp"
+#include "gui/views/camera.hpp"
+
+namespace seamscope {
+
+/// The panels around the views. All but the job's start hidden, and the window remembers where each was left.
+struct Docks {
+  Docks(QMainWindow& window, Session& session, Inspection& inspection, const Camera& camera);
+
+  void remember() const;
+  /// Back to the first screen.
+  void reset() const;
+
+  QMainWindow& window;
+  Inspector* inspector;
+  DisplayBar* displayBar;
+  PassBar* passBar;
+  QDockWidget* jobDock;
+  QDockWidget* inspectorDock;
+  QDockWidget* profileDock = nullptr;
+  QByteArray firstState;
+};
+
+}  // namespace seamscope

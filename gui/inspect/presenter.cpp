@@ -1,0 +1,88 @@
+#include "gui/inspect/presenter.hpp"
+
+#include "gui/display/picture_maker.hpp"
+
+namespace seamscope {
+
+Presenter::Presenter(Session& session, const Inspection& inspection, PictureWorker& pictures)
+    : inspection_(inspection), pictures_(pictures) {
+  connect(&session.worker(), &JobWorker::started, this, [this] {
+    Frame outdated = shown_;
+    outdated.newest.reset();
+    if (!isBusy()) take(outdated, nullptr);
+  });
+  connect(&session.worker(), &JobWorker::frameReady, this,
+          [this](const Frame& frame) { take(frame, nullptr); });
+  connect(&session, &Session::adopted, this, [this](const Outcome& outcome) {
+    if (shown_.whyNotShown.empty())
+      take({.input = outcome.input.layout(), .device = outcome.device},
+           std::make_shared<const Outcome>(outcome));
+  });
+  connect(&session, &Session::documentChanged, &pictures, &PictureWorker::tidy);
+  connect(&inspection, &Inspection::lookChanged, this, &Presenter::refresh);
+  connect(&inspection, &Inspection::outcomeChanged, this, &Presenter::refresh);
+}
+
+void Presenter::setChangesWanted(bool wanted) {
+  if (std::exchange(changesWanted_, wanted) == wanted) return;
+  changes_ = {};
+  changesSource_.reset();
+  refresh();
+}
+
+void Presenter::take(const Frame& frame, std::shared_ptr<const Outcome> toUpload) {
+  frame_ = frame;
+  toUpload_ = std::move(toUpload);
+  ++framesTaken_;
+  refresh();
+}
+
+void Presenter::refresh() {
+  if (isBusy()) return;
+  const DifferenceStyle style = inspection_.look().difference.forImage(frame_.input);
+  const bool restyle =
+      frame_.newest == View::Heatmap && frame_[View::Heatmap].texture && frame_.heat.style != style;
+  const std::shared_ptr<const Outcome>& outcome = inspection_.outcome();
+  const auto varied =
+      changesWanted_ && outcome != changesSource_.lock() && frame_.whyNotShown.empty() ? outcome : nullptr;
+  if (!toUpload_ && !restyle && !varied) return show(frame_);
+
+  if (varied) changesSource_ = varied;
+  const auto work = [this, frame = frame_, upload = toUpload_, taken = framesTaken_, restyle, style,
+                     varied](PictureMaker& maker) {
+    Frame made = frame;
+    if (upload) {
+      maker.setInput(made, upload->input, upload->job.block);
+      maker.setComparison(made, upload->evidence.comparison, upload->job.block, style);
+    }
+    if (restyle) maker.setHeatmap(made, style);
+    const Picture changes = varied ? maker.changesOf(varied->variation, varied->job.block) : Picture();
+    return [this, made, changes, taken] {
+      ticket_ = nullptr;
+      if (changes.texture && changesWanted_) changes_ = changes;
+      if (taken == framesTaken_) return take(made, nullptr);
+      show(made);  // though a newer one waits, or a fast loop would never be seen
+      refresh();
+    };
+  };
+  ticket_ = pictures_.request(work, [this] {
+    ticket_ = nullptr;
+    if (toUpload_) frame_ = {.input = frame_.input};
+    frame_[View::Heatmap] = {};  // rather none than one in a style that was not asked for
+    take(frame_, nullptr);
+  });
+}
+
+void Presenter::show(Frame frame) {
+  // What the job has yet to replace stays as it is on the screen, which may not be as the job's worker made
+  // it.
+  for (const View view : allViews) {
+    if (view > frame.newest && frame[view].texture && frame.input == shown_.input) frame[view] = shown_[view];
+  }
+  if (changes_.texture && changes_.texture->layout().mask() != frame.input.mask()) changes_ = {};
+  frame[View::Changes] = changes_;
+  shown_ = frame;
+  emit frameReady(shown_);
+}
+
+}  // namespace seamscope

@@ -1,0 +1,99 @@
+#include "gui/inspect/readout.hpp"
+
+#include <fmt/core.h>
+
+#include <QObject>
+#include <cmath>
+
+#include "core/support/text.hpp"
+
+namespace seamscope {
+namespace {
+
+QString typeset(const std::string& number) {
+  return QString::fromStdString(number)
+      .replace("-nan", "nan")
+      .replace("nan", "NaN")
+      .replace("inf", "∞")
+      .replace('-', "−");
+}
+
+bool isUnwritten(const Comparison& comparison, Pixel pixel) {
+  return !comparison.unwritten.empty() && comparison.unwritten.at(pixel.x, pixel.y) != 0;
+}
+
+}  // namespace
+
+QString nameOf(View view) {
+  const std::array names{QObject::tr("Input"), QObject::tr("Result"), QObject::tr("Reference"),
+                         QObject::tr("Heatmap"), QObject::tr("Changes")};
+  return names.at(static_cast<std::size_t>(view));
+}
+
+QString channelName(const Layout& layout, int channel) {
+  return layout.channels == 1 ? QString() : QString(QLatin1String("RGBA").at(channel));
+}
+
+const Image& imageOf(const Outcome& outcome, View view) {
+  const Comparison& comparison = outcome.evidence.comparison;
+  return view == View::Input    ? outcome.input
+         : view == View::Result ? comparison.output
+                                : comparison.reference.image;
+}
+
+QString sampleText(const Image& image, Pixel pixel, int channel, int digits) {
+  const double value = image.at(pixel.x, pixel.y, channel);
+  if (digits > 0 && isFloat(image.type())) return typeset(fmt::format("{:.{}g}", value, digits));
+  return typeset(fmt::format("{}", static_cast<float>(value)));
+}
+
+QString differenceText(const Comparison& comparison, Pixel pixel, int channel, int digits) {
+  const double difference = comparison.output.at(pixel.x, pixel.y, channel) -
+                            comparison.reference.image.at(pixel.x, pixel.y, channel);
+  if (isUnwritten(comparison, pixel) || !std::isfinite(difference)) return "–";
+  if (difference == 0) return "0";
+  return typeset(fmt::format("{:+.{}g}", difference, isFloat(comparison.output.type()) ? digits : 10));
+}
+
+QString verdictAt(const Comparison& comparison, Pixel pixel, int channel) {
+  const std::array words{
+      QObject::tr("equal"), QObject::tr("not judged"),         QObject::tr("within rounding"),
+      QObject::tr("wrong"), QObject::tr("finite in only one"), QObject::tr("never written")};
+  return words.at(static_cast<std::size_t>(errorAt(comparison, pixel, channel).kind));
+}
+
+QString threadAt(BlockSize block, Pixel pixel) {
+  constexpr int warpSize = 32;
+  const int x = pixel.x % block.width;
+  const int y = pixel.y % block.height;
+  return QObject::tr("block (%1, %2) · thread (%3, %4) · warp %5")
+      .arg(pixel.x / block.width)
+      .arg(pixel.y / block.height)
+      .arg(x)
+      .arg(y)
+      .arg((qint64{y} * block.width + x) / warpSize);
+}
+
+QString readoutLine(const Outcome& outcome, Pixel pixel) {
+  const Comparison& comparison = outcome.evidence.comparison;
+  const auto eachChannel = [&](const std::function<QString(int)>& text) {
+    QStringList texts;
+    for (int channel = 0; channel < outcome.input.channels(); ++channel) texts << text(channel);
+    return texts.join(' ');
+  };
+  const auto samples = [&](View view) {
+    return eachChannel([&](int channel) { return sampleText(imageOf(outcome, view), pixel, channel, 5); });
+  };
+  return QObject::tr("x %1, y %2 · input %3 · GPU %4 · CPU %5 · Δ %6 · %7")
+      .arg(QString::number(pixel.x), QString::number(pixel.y), samples(View::Input),
+           isUnwritten(comparison, pixel) ? QObject::tr("never written") : samples(View::Result),
+           samples(View::Reference),
+           eachChannel([&](int channel) { return differenceText(comparison, pixel, channel); }),
+           threadAt(outcome.job.block, pixel));
+}
+
+QString briefText(double value) {
+  return typeset(brief(value));
+}
+
+}  // namespace seamscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QStringList>
+
+#include "core/job/outcome.hpp"
+#include "gui/display/frame.hpp"
+
+// A pixel in words, for the status bar, the inspector and the views.
+namespace seamscope {
+
+/// "Input", "Result", "Reference", "Heatmap" or "Changes".
+QString nameOf(View view);
+/// "R", "G", "B" or "A"; empty for grey.
+QString channelName(const Layout& layout, int channel);
+
+/// The image behind one of the first three views.
+const Image& imageOf(const Outcome& outcome, View view);
+
+/// As many digits as tell it from its neighbours, unless `digits` limits a float's.
+QString sampleText(const Image& image, Pixel pixel, int channel, int digits = 0);
+/// Result minus reference, with its sign.
+QString differenceText(const Comparison& comparison, Pixel pixel, int channel, int digits = 4);
+
+/// "equal", "wrong", "never written" and so on.
+QString verdictAt(const Comparison& comparison, Pixel pixel, int channel);
+/// "block (2, 0) · thread (5, 15) · warp 7".
+QString threadAt(BlockSize block, Pixel pixel);
+/// All of it in one line.
+QString readoutLine(const Outcome& outcome, Pixel pixel);
+
+/// As brief(), with a real minus sign.
+QString briefText(double value);
+
+}  // namespace seamscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QToolBar>
+
+#include "gui/session.hpp"
+
+class QComboBox;
+class QLabel;
+class QPushButton;
+class QSlider;
+
+namespace seamscope {
+
+/// "east flux after step 3 of 20".
+QString describePass(const Job& job, const Pass& pass);
+
+/// Stops an iterating filter at any iteration, and shows any of its buffers there.
+class PassBar : public QToolBar {
+  Q_OBJECT
+
+ public:
+  explicit PassBar(Session& session);
+
+  void step(int iterations);
+  void findFirstDifference();
+
+ protected:
+  /// With the bar gone, nothing would say that the job is cut short.
+  void hideEvent(QHideEvent* event) override;
+
+ private:
+  void choose();
+  void refresh();
+
+  Session& session_;
+  QComboBox* buffer_;
+  QSlider* iteration_;
+  QLabel* place_;
+  QPushButton* search_;
+  QLabel* finding_;
+};
+
+}  // namespace seamscope

@@ -1,0 +1,61 @@
+#include "gui/inspector/scope_section.hpp"
+
+#include <QLineEdit>
+#include <QSpinBox>
+
+#include "core/job/job_text.hpp"
+#include "core/support/error.hpp"
+#include "gui/labels.hpp"
+
+namespace seamscope {
+
+ScopeSection::ScopeSection(const Job& job)
+    : Section(tr("Judge only")),
+      scope_(job.scope),
+      region_(new QLineEdit),
+      border_(new QSpinBox),
+      problem_(makeParagraph("problem")) {
+  region_->setObjectName("roi");
+  region_->setPlaceholderText(tr("x, y, width, height"));
+  region_->setClearButtonEnabled(true);
+  border_->setObjectName("ignoredBorder");
+  border_->setRange(0, mostPixels);
+  border_->setKeyboardTracking(false);
+  border_->setToolTip(tr("Pixels to ignore along each edge of the image"));
+  problem_->setObjectName("scopeProblem");
+  addField(form(), tr("region"), region_);
+  addField(form(), tr("border"), border_);
+  form().addRow(problem_);
+  showScope();
+
+  connect(region_, &QLineEdit::editingFinished, this, &ScopeSection::readRegion);
+  connect(border_, &QSpinBox::valueChanged, this, [this](int border) {
+    scope_.ignoredBorder = border;
+    emit edited();
+  });
+}
+
+void ScopeSection::load(const Job& job) {
+  if (std::exchange(scope_, job.scope) != job.scope) showScope();
+}
+
+void ScopeSection::showScope() {
+  const QSignalBlocker quiet(border_);
+  border_->setValue(scope_.ignoredBorder);
+  region_->setText(scope_.roi ? toQString(regionText(*scope_.roi)) : "");
+  form().setRowVisible(problem_, false);
+}
+
+void ScopeSection::readRegion() {
+  problem_->clear();
+  try {
+    const QString text = region_->text().trimmed();
+    const auto roi = text.isEmpty() ? std::nullopt : std::optional(parseRegion(text.toStdString()));
+    if (std::exchange(scope_.roi, roi) != roi) emit edited();
+  } catch (const Error& error) {
+    problem_->setText(error.what());
+  }
+  form().setRowVisible(problem_, !problem_->text().isEmpty());
+}
+
+}  // namespace seamscope

@@ -1,0 +1,144 @@
+#include "tests/bench/window_bench.hpp"
+
+#include <QAction>
+#include <QApplication>
+#include <QEventLoop>
+#include <cmath>
+
+#include "core/files/save_image.hpp"
+#include "gui/main_window.hpp"
+#include "gui/pages.hpp"
+#include "tests/bench/measuring.hpp"
+#include "tests/support/images.hpp"
+
+namespace seamscope::test {
+namespace {
+
+void waitForJob(Session& session) {
+  QEventLoop loop;
+  QObject::connect(&session.worker(), &JobWorker::finished, &loop, &QEventLoop::quit);
+  QObject::connect(&session.worker(), &JobWorker::failed, &loop, [&] { loop.exit(1); });
+  if (loop.exec() != 0) throw Error(session.failure().toStdString());
+}
+
+/// The longest gap between the beats of a 1 ms timer on the interface thread.
+double longestHold(const std::function<void()>& activity) {
+  double longest = 0;
+  Stopwatch sinceBeat;
+  QTimer heartbeat;
+  heartbeat.callOnTimeout([&] { longest = std::max(longest, std::exchange(sinceBeat, {}).milliseconds()); });
+  heartbeat.start(1);
+  activity();
+  return longest;
+}
+
+BlockSize blockFor(int run) {
+  return std::array<BlockSize, 4>{{{16, 16}, {32, 8}, {8, 8}, {32, 32}}}.at(run % 4);
+}
+
+void showAndOpen(MainWindow& window, const std::filesystem::path& file) {
+  window.show();
+  window.opener().openFile(file);
+  waitForJob(window.session());
+}
+
+/// Until the window has next been put on the screen.
+void waitForFrame(QOpenGLWidget& view) {
+  QEventLoop loop;
+  QObject::connect(&view, &QOpenGLWidget::frameSwapped, &loop, &QEventLoop::quit);
+  view.update();
+  loop.exec();
+}
+
+}  // namespace
+
+void benchWindow(const std::filesystem::path& file, const Layout& layout) {
+  saveImage(file, noise(layout));
+  MainWindow window({.filter = "sobel", .variant = "plain"});
+  Session& session = window.session();
+  showAndOpen(window, file);
+  const auto changeBlock = [&](int run) {
+    Job job = session.job();
+    job.block = blockFor(run);
+    session.setJob(job);
+  };
+
+  report("block change to result and heatmap textures, sobel, " + describe(layout), 21, [&](int run) {
+    QApplication::processEvents();
+    double time = 0;
+    const Stopwatch watch;
+    const QObject listener;
+    QObject::connect(&session.worker(), &JobWorker::frameReady, &listener, [&](const Frame& frame) {
+      if (frame.newest == View::Heatmap) time = watch.milliseconds();
+    });
+    changeBlock(run);
+    waitForJob(session);
+    return time;
+  });
+
+  Camera& camera = window.findChild<ViewArea*>()->camera();
+  report("longest hold while only zooming, " + describe(layout), 5, [&](int) {
+    return longestHold([&] {
+      for (int step = 1; step <= 4; ++step) {
+        camera.zoomTo(0.1 * step * step);
+        QEventLoop loop;
+        QTimer::singleShot(100, &loop, &QEventLoop::quit);
+        loop.exec();
+      }
+    });
+  });
+  report("longest hold over open, 4 blocks and zooms, " + describe(layout), 5, [&](int) {
+    return longestHold([&] {
+      window.opener().openFile(file);
+      waitForJob(session);
+      for (int step = 1; step <= 4; ++step) {
+        camera.zoomTo(0.1 * step * step);
+        changeBlock(step);
+        waitForJob(session);
+      }
+    });
+  });
+}
+
+void benchSweep(const std::filesystem::path& file, const Layout& layout, const std::string& variant) {
+  saveImage(file, noise(layout));
+  report(fmt::format("default sweep on the screen, triangular/{}, {}", variant, describe(layout)), 5,
+         [&](int) {
+           MainWindow window({.filter = "triangular", .variant = variant});
+           showAndOpen(window, file);
+           Pages& pages = *window.findChild<Pages*>();
+           waitForFrame(*window.findChild<ImageView*>("resultView"));
+           const Stopwatch watch;
+           window.findChild<QAction*>("sweep")->trigger();
+           while (window.session().worker().isBusy() || !pages.sweep().gallery().isUpToDate())
+             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+           if (pages.sweep().model().state() != SweepModel::State::Complete)
+             throw Error(pages.sweep().model().failure().toStdString());
+           waitForFrame(*window.findChild<ImageView*>("tileView13x7"));
+           return watch.milliseconds();
+         });
+}
+
+void benchFrameRate(const std::filesystem::path& file, const Layout& layout) {
+  constexpr int frames = 240;
+  saveImage(file, noise(layout));
+  MainWindow window({.filter = "triangular", .variant = "no-halo"});
+  showAndOpen(window, file);
+  Camera& camera = window.findChild<ViewArea*>()->camera();
+  const auto measure = [&](const std::string& what, double fromZoom, double toZoom) {
+    report(fmt::format("a frame of pan and zoom, {}, {}", describe(layout), what), frames, [&](int frame) {
+      const Stopwatch watch;
+      camera.zoomTo(fromZoom * std::pow(toZoom / fromZoom, static_cast<double>(frame) / frames));
+      camera.pan(12 * QPointF(std::cos(frame / 20.0), std::sin(frame / 20.0)));
+      waitForFrame(*window.findChild<ImageView*>("heatmapView"));
+      return watch.milliseconds();
+    });
+  };
+  measure("7% to 3200%", 0.07, 32);
+  measure("values printed", 44, 64);
+  for (const char* tool : {"showInspector", "showProfile", "margins"})
+    window.findChild<QAction*>(tool)->trigger();
+  measure("all tools open", 0.04, 64);
+}
+
+}  // namespace seamscope::test

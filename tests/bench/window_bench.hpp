@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/image/layout.hpp"
+
+// Each saves noise of that layout in `file`, and opens it in the real window.
+namespace seamscope::test {
+
+void benchWindow(const std::filesystem::path& file, const Layout& layout);
+void benchSweep(const std::filesystem::path& file, const Layout& layout, const std::string& variant);
+void benchFrameRate(const std::filesystem::path& file, const Layout& layout);
+
+}  // namespace seamscope::test

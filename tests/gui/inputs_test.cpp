@@ -1,0 +1,78 @@
+// Generated images, added noise, and a file that changes.
+#include <QDialog>
+
+#include "core/files/save_image.hpp"
+#include "core/image/convert.hpp"
+#include "tests/gui/window_driver.hpp"
+#include "tests/support/images.hpp"
+
+namespace seamscope::test {
+namespace {
+
+class Inputs : public WindowTest {
+ protected:
+  void waitForInput(const Image& image) {
+    waitUntil([&] {
+      const Outcome* finished = window->session().outcome();
+      return finished != nullptr && finished->input.layout() == image.layout() &&
+             sameValues(finished->input, image);
+    });
+  }
+};
+RUN_ON_EACH_DEVICE(Inputs);
+
+TEST_P(Inputs, APatternOfAnySizeIsGeneratedOrRefused) {
+  start(jobOf("sobel/plain", noise({20, 20})));
+  press(Qt::Key_N, Qt::ControlModifier);
+  choose("pattern", "Zone plate");
+  choose("patternChannels", "RGB");
+  choose("patternType", "u16");
+  for (const auto& [side, length] : {std::pair{"patternWidth", 301}, {"patternHeight", 7}})
+    find(side).setProperty("value", length);
+  click("generateNow");
+  waitForInput(generate(Pattern::ZonePlate, {301, 7, 3, PixelType::U16}));
+  EXPECT_EQ(text("imageName"), "Zone plate");
+
+  press(Qt::Key_N, Qt::ControlModifier);
+  for (const char* side : {"patternWidth", "patternHeight"}) find(side).setProperty("value", 1000000);
+  click("generateNow");
+  waitUntil([&] { return find("banner").isVisible(); });
+  EXPECT_THAT(text("bannerMessage"), testing::HasSubstr("limit of 2^30 pixels"));
+  EXPECT_EQ(text("imageLayout"), "301×7 RGB u16");
+}
+
+TEST_P(Inputs, NoiseIsAddedAndTakenAwayAgain) {
+  const Image flat = filled({60, 40}, 100);
+  start(jobOf("diffusion/plain", flat));
+  EXPECT_FALSE(find("noise").isVisible());
+  press(Qt::Key_N, Qt::ControlModifier | Qt::ShiftModifier);
+  waitForInput(withNoise(flat, 0.05 * 255));
+  type("noise", "10");
+  waitForInput(withNoise(flat, 0.1 * 255));
+  EXPECT_EQ(text("verdictBadge"), "Match");
+  press(Qt::Key_N, Qt::ControlModifier | Qt::ShiftModifier);
+  waitForInput(flat);
+}
+
+TEST_P(Inputs, AFileThatChangesIsReloadedAndABrokenOneLosesNothing) {
+  start(jobOf("sobel/plain", noise({60, 40})));
+  press(Qt::Key_Plus);
+  const double zoom = camera().zoom();
+  saveImage(folder / "start.npy", noise({60, 40}, 2));
+  waitForInput(noise({60, 40}, 2));
+  EXPECT_EQ(camera().zoom(), zoom);
+
+  const std::string whole = readFile(folder / "start.npy");
+  writeFile(folder / "start.npy", whole.substr(0, 500));
+  waitUntil([&] { return find("banner").isVisible(); });
+  EXPECT_TRUE(sameValues(outcome().input, noise({60, 40}, 2)));
+
+  std::filesystem::remove(folder / "start.npy");
+  QTest::qWait(450);
+  saveImage(folder / "start.npy", noise({30, 20, 3}));
+  waitForInput(noise({30, 20, 3}));
+  EXPECT_FALSE(find("banner").isVisible());
+}
+
+}  // namespace
+}  // namespace seamscope::test
