@@ -104,7 +104,7 @@ std::vector<Row> sweepTable(const Sweep& sweep) {
     if (const auto& performance = outcome.performance) {
       const Timing& time = performance->time;
       row.push_back(duration(time.median));
-      row.push_back(time.samples > 1 ? fmt::format("±{:.1f}%", 50 * (time.high - time.low) / time.median)
+      row.push_back(time.samples > 1 ? fmt::format("±{:.2f}%", 50 * (time.high - time.low) / time.median)
                                      : "");
       if (swept.shareOfCopy) {
         row.insert(row.end(), {standing(fastest, swept.block()), brief(performance->gigabytesPerSecond()),

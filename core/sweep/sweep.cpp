@@ -7,8 +7,10 @@ namespace {
 
 /// Their quartiles overlap, or their medians are closer than two sweeps of one block come.
 bool withinNoise(const Timing& fastest, const Timing& other) {
-  constexpr double driftBetweenSweeps = 0.01;
-  return other.low <= fastest.high || other.median <= fastest.median * (1 + driftBetweenSweeps);
+  constexpr double driftShare = 0.01;
+  constexpr double driftMilliseconds = 0.0002;
+  return other.low <= fastest.high ||
+         other.median - fastest.median <= std::max(driftShare * fastest.median, driftMilliseconds);
 }
 
 }  // namespace

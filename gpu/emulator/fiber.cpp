@@ -15,11 +15,18 @@ Fiber::Fiber()
     : self_(std::allocator_arg, boost::context::fixedsize_stack(stackBytes),
             [this](boost::context::fiber&& scheduler) -> boost::context::fiber {
               scheduler_ = std::move(scheduler);
-              for (;;) {  // until the destructor unwinds this stack
+              while (task_ != nullptr) {
                 task_(argument_);
                 pause(Stop::Finished);
               }
+              return std::move(scheduler_);
             }) {}
+
+// Boost would end it with an exception, which AddressSanitizer cannot follow on a stack that it does not
+// know.
+Fiber::~Fiber() {
+  if (stop_ == Stop::Finished) start(nullptr, nullptr);
+}
 
 Fiber& Fiber::pooled(std::size_t number) {
   thread_local std::vector<std::unique_ptr<Fiber>> pool;

@@ -14,6 +14,7 @@ class Fiber {
   using Task = void (*)(void*);
 
   Fiber();
+  ~Fiber();
   Fiber(const Fiber&) = delete;
   Fiber& operator=(const Fiber&) = delete;
 

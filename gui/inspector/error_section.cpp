@@ -24,7 +24,8 @@ CellPlot::Data foldOf(const ErrorSurvey& survey) {
   if (survey.folded.empty()) return {};
   double highest = 0;
   for (const ErrorTally& cell : survey.folded) highest = std::max(highest, cell.mean());
-  CellPlot::Data data{numbersBelow(survey.block.width), numbersBelow(survey.block.height), {}, true};
+  CellPlot::Data data{
+      numbersBelow(survey.block.width), numbersBelow(survey.block.height), {}, true, QColor(0x262B38)};
   for (int thread = 0; const ErrorTally& cell : survey.folded) {
     Rgb colour = cell.sizeless > 0 ? unwrittenColour : cell.sum > 0 ? roundingColour : matchColour;
     // In proportion, unlike the heatmap: here the contrast between threads is the point.

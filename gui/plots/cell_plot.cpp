@@ -34,12 +34,12 @@ QRectF CellPlot::tableArea() const {
   QRectF area =
       QRectF(rect()).adjusted(metrics.horizontalAdvance(data_.rows.last()) + 6, metrics.height() + 2, 0, 0);
   if (data_.squareCells) {
+    // Whole pixels where there is room, or some cells would be wider than others.
     constexpr double thinnest = 22;
-    const QSizeF square =
-        QSizeF(static_cast<double>(data_.columns.size()), static_cast<double>(data_.rows.size()))
-            .scaled(area.size(), Qt::KeepAspectRatio);
-    area.setSize(square.expandedTo({thinnest, thinnest}));
-    area.translate(std::round((width() - area.right()) / 2), 0);
+    const QSizeF cells(static_cast<double>(data_.columns.size()), static_cast<double>(data_.rows.size()));
+    const double side = std::min(area.width() / cells.width(), area.height() / cells.height());
+    area.setSize((cells * (side >= 3 ? std::floor(side) : side)).expandedTo({thinnest, thinnest}));
+    area.translate(std::round((width() - area.right()) / 2), std::round((height() - area.bottom()) / 2));
   }
   return area;
 }
@@ -66,6 +66,7 @@ void CellPlot::paintEvent(QPaintEvent* /*event*/) {
   painter.setFont(theme::smallFont());
   const QRectF area = tableArea();
   paintLabels(painter, area);
+  if (data_.ground.isValid()) painter.fillRect(area.adjusted(-1, -1, 0, 0), data_.ground);
 
   const qsizetype columns = data_.columns.size();
   for (qsizetype index = 0; const Cell& cell : data_.cells) {
@@ -99,7 +100,7 @@ void CellPlot::paintLabels(QPainter& painter, const QRectF& area) const {
       strideFor(area.width(), data_.columns.size(), metrics.horizontalAdvance(data_.columns.last()) + 6);
   for (qsizetype column = 0; column < data_.columns.size(); column += across) {
     const QRectF cell = cellIn(area, data_, column, 0);
-    painter.drawText(QRectF(cell.left(), 0, cell.width(), metrics.height()),
+    painter.drawText(QRectF(cell.left(), area.top() - metrics.height() - 2, cell.width(), metrics.height()),
                      Qt::AlignCenter | Qt::TextDontClip, data_.columns[column]);
   }
   for (qsizetype row = 0; row < data_.rows.size();

@@ -27,6 +27,8 @@ class CellPlot : public QWidget {
     std::vector<Cell> cells;
     /// As near to square as the room allows; else they fill it.
     bool squareCells = false;
+    /// Between the cells; invalid for the panel's own.
+    QColor ground;
   };
 
   const Data& data() const { return data_; }

@@ -43,6 +43,8 @@ TEST(SweepSummary, NamesTheFastestAndThoseWithinNoiseOfIt) {
   EXPECT_EQ(sweepSummary({timed({8, 8}, 2), timed({16, 16}, 1.2, 0.15), timed({32, 8}, 1, 0.1),
                           timed({64, 4}, 1.005)}),
             "Identical for all 4 block sizes; 32×8, 64×4 and 16×16 tie for fastest");
+  EXPECT_THAT(fastestCorrect({timed({8, 8}, 0.00675), timed({4, 4}, 0.0069), timed({2, 2}, 0.007)}),
+              ElementsAre(BlockSize{8, 8}, BlockSize{4, 4}));
 }
 
 TEST(SweepSummary, NeverRanksAWrongBlockOrTheEmulator) {

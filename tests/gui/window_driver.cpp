@@ -13,6 +13,10 @@
 #include "gui/pages.hpp"
 #include "gui/viewer.hpp"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace seamscope::test {
 
 double largestDifference(const Image& first, const Image& second) {
@@ -138,5 +142,10 @@ int main(int argc, char** argv) {
   const seamscope::test::TemporaryFolder settings;
   QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path().c_str());
   seamscope::setUpApplication();
-  return RUN_ALL_TESTS();
+  const int status = RUN_ALL_TESTS();
+#ifdef __SANITIZE_ADDRESS__
+  // Every window has gone. At exit the GL driver would be unloaded too, and its own globals would look lost.
+  __lsan_do_leak_check();
+#endif
+  return status;
 }
