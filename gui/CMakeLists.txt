@@ -61,6 +61,7 @@ add_library(seamscope_gui STATIC
   sweep/sweep_model.cpp
   sweep/sweep_page.cpp
   sweep/tile.cpp
+  sweep/tile_pictures.cpp
   sweep/time_chart.cpp
   theme.cpp
   viewer.cpp

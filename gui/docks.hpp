@@ -12,7 +12,7 @@ namespace seamscope {
 
 /// The panels around the views. All but the job's start hidden, and the window remembers where each was left.
 struct Docks {
-  Docks(QMainWindow& window, Session& session, Inspection& inspection, const Camera& camera);
+  Docks(QMainWindow& owner, Session& session, Inspection& inspection, const Camera& camera);
 
   void remember() const;
   /// Back to the first screen.

@@ -59,6 +59,7 @@ void MainWindow::connectViews() {
   connect(&presenter_, &Presenter::frameReady, docks_->displayBar, &DisplayBar::showFrame);
   connect(views, &ViewArea::arrangementChanged, &presenter_,
           [this, views] { presenter_.setChangesWanted(views->isShown(View::Changes)); });
+  connect(docks_->passBar, &PassBar::searchStarting, pages_, [this] { pages_->setShowsSweep(false); });
   connect(views, &ViewArea::failed, banner_, &Banner::showError);
   connect(&pictures_, &PictureWorker::failed, banner_, &Banner::showError);
   connect(&session_, &Session::stateChanged, views, [this, views] {
@@ -93,6 +94,7 @@ void MainWindow::connectFiles() {
     watch_.follow(session_.document());
     setWindowTitle(QString(session_.document().name).replace("[*]", "[*][*]"));
   });
+  connect(&session_, &Session::scopeDropped, banner_, &Banner::showNote);
   connect(&session_, &Session::documentRefused, banner_, &Banner::showError);
   connect(&saver_, &ImageSaver::failed, banner_, &Banner::showError);
   connect(&saver_, &ImageSaver::saved, this, [this](const QString& path, const QString& losses) {

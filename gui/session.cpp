@@ -18,14 +18,23 @@ Session::Session(Job job) : job_(std::move(job)) {
 }
 
 void Session::open(const Document& document) {
+  const bool isFirst = document_.image.empty();
   document_ = document;
   job_.image = document_.image;
   emit documentChanged();
+  try {
+    if (!isFirst) job_.scope.regionIn(job_.image.layout());
+  } catch (const Error& error) {  // it was chosen for the image before
+    job_.scope = {};
+    emit jobChanged();
+    emit scopeDropped(tr("%1 The whole image is judged.").arg(error.what()));
+  }
   run();
 }
 
 void Session::setJob(Job job) {
   const bool sameFilter = job.filter == job_.filter && job.variant == job_.variant;
+  if (job.seed != job_.seed) lastSeed_.reset();
   job_ = std::move(job);
   job_.image = document_.image;
   if (pass_ && (!sameFilter || pass_->iteration > iterationsOf(job_))) pass_.reset();
@@ -55,6 +64,11 @@ void Session::run() {
   if (state_ == State::Running || patience_.isActive()) return;
   enter(State::Starting);
   patience_.start();
+}
+
+void Session::runAfresh() {
+  lastSeed_.reset();
+  run();
 }
 
 Job Session::replayedJob() const {
@@ -109,7 +123,7 @@ void Session::finish(const Outcome& outcome) {
   provenDocument_ = document_;
   outcome_ = outcome;
   outcome_->addNotes(document_.notes);
-  if (!pass_) lastSeed_ = outcome.job.seed;
+  lastSeed_ = outcome.job.seed;
   if (looping_) pause_.start();
   enter(State::Finished);
 }

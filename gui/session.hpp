@@ -42,8 +42,10 @@ class Session : public QObject {
   void editJob(const std::function<void(Job&)>& edit);
   void setPass(std::optional<Pass> pass);
   void run();
+  /// With a new race, even at a pass.
+  void runAfresh();
 
-  /// The job with the seed of its last whole run, so that its passes replay that run's race.
+  /// The job with the seed of its last run, so that its passes replay that run's race.
   Job replayedJob() const;
   /// Takes an outcome of this job with another block or pass, without running it again: a race would differ.
   void adopt(const Outcome& outcome, std::optional<Pass> pass = {});
@@ -60,6 +62,7 @@ class Session : public QObject {
   void stateChanged();
   void loopingChanged(bool looping);
   void adopted(const seamscope::Outcome& outcome);
+  void scopeDropped(const QString& message);
   /// The new image needed too much memory, and the one before is open again.
   void documentRefused(const QString& message);
 

@@ -49,4 +49,11 @@ Variation Variation::with(const Comparison& run, bool defective) const {
   return next;
 }
 
+Comparison outputAgainstOutput(const Comparison& first, const Comparison& second) {
+  Image unwritten = first.unwritten.empty() ? second.unwritten : first.unwritten;
+  if (!first.unwritten.empty() && !second.unwritten.empty())
+    unwritten = fromMat(asMat(first.unwritten) != asMat(second.unwritten));
+  return {first.output, unwritten, {second.output, first.reference.tolerance}, first.judged};
+}
+
 }  // namespace seamscope

@@ -21,4 +21,7 @@ struct Variation {
 /// Whether two images of one layout hold the same bits within `region`.
 bool sameBits(const Image& first, const Image& second, const Region& region);
 
+/// The first's output with the second's for a reference. It has as unwritten what only one of them wrote.
+Comparison outputAgainstOutput(const Comparison& first, const Comparison& second);
+
 }  // namespace seamscope

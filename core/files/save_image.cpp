@@ -33,7 +33,7 @@ const std::vector<OutputFormat>& formats() {
   return all;
 }
 
-const OutputFormat& formatOf(const fs::path& path) {
+const OutputFormat& outputFormatOf(const fs::path& path) {
   std::string wanted = path.extension();
   for (char& letter : wanted) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   for (const OutputFormat& format : formats()) {
@@ -79,7 +79,7 @@ std::string cannotSave(const fs::path& path) {
 
 std::vector<std::string> saveImage(const fs::path& path, const Image& image) try {
   const fs::path target = writableTarget(path);
-  const OutputFormat& format = formatOf(path);
+  const OutputFormat& format = outputFormatOf(path);
   if (image.empty()) throw Error("there is no image");
   if (!format.holdsSize(image.layout())) {
     throw Error(fmt::format("the image is {}×{}, and {} is limited to {} a side; use TIFF or .npy",
@@ -100,7 +100,7 @@ std::vector<std::string> saveImage(const fs::path& path, const Image& image) try
 
 void checkSavable(const fs::path& path) try {
   writableTarget(path);
-  formatOf(path);
+  outputFormatOf(path);
 } catch (...) {
   rethrowAsSentence(cannotSave(path));
 }
@@ -114,7 +114,7 @@ std::vector<std::string> writableExtensions() {
 }
 
 std::string losslessExtension(const Layout& layout) {
-  const OutputFormat& png = formatOf("image.png");
+  const OutputFormat& png = outputFormatOf("image.png");
   return png.holds(layout.type) && png.holdsSize(layout) ? "png" : "tiff";
 }
 

@@ -27,11 +27,12 @@ Evidence gather(Device& device, const DeviceResult& result, const Image& output,
 
 Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserver& observer) {
   progress.begin(Stage::Preparing);
-  const std::optional<Region> judged = job.scope.regionIn(job.image.layout());
+
   if (!input_.source.isSameAs(job.image) || input_.conversion != job.conversion) {
     input_ = prepare(job.image, job.conversion);
   }
   observer.inputReady(input_.image);
+  const std::optional<Region> judged = job.scope.regionIn(job.image.layout());
 
   const Filter& filter = findFilter(job.filter);
   const Variant& variant = filter.variant(job.variant);

@@ -119,8 +119,8 @@ class Device {
   /// Runs validated launches in order, waits for them, and returns the milliseconds that they took.
   virtual double run(std::span<const BoundLaunch> launches, const Schedule& schedule, Progress& progress) = 0;
 
-  /// Copies within the device, from a cold cache, and returns the milliseconds.
-  virtual double timeCopy(std::byte* to, const std::byte* from, std::size_t bytes) = 0;
+  /// Copies within the device, there and back in turn and the first time from a cold cache. In milliseconds.
+  virtual double timeCopies(std::byte* to, std::byte* from, std::size_t bytes, int copies) = 0;
 
   /// Throws InteropUnavailable.
   virtual std::unique_ptr<TextureLink> linkTexture(unsigned texture) = 0;

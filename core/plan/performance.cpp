@@ -48,9 +48,11 @@ double copyBandwidth(Device& device, const Performance& like) {
   const std::size_t offset = (bytes + alignment - 1) / alignment * alignment;
   const DeviceMemory memory = device.allocate(offset + bytes);
   device.fill(memory.get(), offset + bytes, std::byte{0xCD});
-  const auto copy = [&] { return device.timeCopy(memory.get() + offset, memory.get(), bytes); };
+  // As many as there are launches, since those after the first find their buffers in the cache too.
+  const auto copies = static_cast<int>(std::min<std::size_t>(like.launches, 128));
+  const auto copy = [&] { return device.timeCopies(memory.get() + offset, memory.get(), bytes, copies); };
   copy();
-  return Performance{sampleTimes(3, copy), 2 * bytes}.gigabytesPerSecond();
+  return Performance{sampleTimes(3, copy), 2 * bytes * copies}.gigabytesPerSecond();
 }
 
 }  // namespace seamscope

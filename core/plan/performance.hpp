@@ -38,7 +38,7 @@ struct Performance {
 /// The plan has at least one launch.
 Performance performanceOf(const Plan& plan, const Device& device, const Timing& time);
 
-/// The GB/s, read and written, of a plain copy that moves as much as one of those launches does.
+/// The GB/s, read and written, of plain copies that each move as much as one of those launches does.
 double copyBandwidth(Device& device, const Performance& like);
 
 }  // namespace seamscope

@@ -93,10 +93,11 @@ class CudaDevice final : public Device {
     return stopTiming();
   }
 
-  double timeCopy(std::byte* to, const std::byte* from, std::size_t bytes) override {
+  double timeCopies(std::byte* to, std::byte* from, std::size_t bytes, int copies) override {
     makeCurrent();
     startTiming(true);
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream_.get()), "time a copy");
+    for (; copies > 0; --copies, std::swap(to, from))
+      check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream_.get()), "time a copy");
     return stopTiming();
   }
 

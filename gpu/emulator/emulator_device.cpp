@@ -89,9 +89,9 @@ class EmulatorDevice final : public Device {
     return millisecondsSince(start);
   }
 
-  double timeCopy(std::byte* to, const std::byte* from, std::size_t bytes) override {
+  double timeCopies(std::byte* to, std::byte* from, std::size_t bytes, int copies) override {
     const auto start = std::chrono::steady_clock::now();
-    std::memcpy(to, from, bytes);
+    for (; copies > 0; --copies, std::swap(to, from)) std::memcpy(to, from, bytes);
     return millisecondsSince(start);
   }
 

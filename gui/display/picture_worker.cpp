@@ -28,7 +28,7 @@ PictureWorker::~PictureWorker() {
 
 PictureWorker::Ticket PictureWorker::request(std::function<Delivery(PictureMaker&)> work,
                                              Delivery whenFailed) {
-  const Ticket ticket = std::make_shared<bool>();
+  Ticket ticket = std::make_shared<bool>();
   QMetaObject::invokeMethod(&inbox_, [this, wanted = std::weak_ptr(ticket), work = std::move(work),
                                       whenFailed = std::move(whenFailed)] {
     if (wanted.expired()) return;

@@ -3,10 +3,25 @@
 #include <cmath>
 
 namespace seamscope {
+namespace {
+
+/// As after a blur, where two ranges would draw a false seam; but a gradient's range would turn the input
+/// white.
+bool hasUnitsOfResult(const Frame& frame) {
+  const DisplayRange& input = frame[View::Input].range;
+  const DisplayRange& result = frame[View::Reference].range;
+  const double shared = std::min(input.high, result.high) - std::max(input.low, result.low);
+  return frame[View::Reference].texture && shared >= 0.75 * (result.high - result.low);
+}
+
+}  // namespace
 
 Picture Look::pictureOf(const Frame& frame, View view) const {
   Picture picture = frame[view];
   if (view == View::Changes) return picture;
+  const bool comparesInput = pair.second == View::Input;
+  if (view == View::Input && (range || comparesInput) && hasUnitsOfResult(frame))
+    return {picture.texture, pictureOf(frame, View::Reference).range, picture.block};
   if (range && (view == View::Result || view == View::Reference)) picture.range = *range;
 
   // Exposure turns about 0 where the range holds it, so that a signed image stays grey there.

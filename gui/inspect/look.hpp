@@ -9,7 +9,7 @@ struct Look {
   DifferenceStyle difference;
   /// In stops.
   double exposure = 0;
-  /// Of result and reference. Unset: the reference's own.
+  /// Of result and reference, and of an input in the same units. Unset: the reference's own.
   std::optional<DisplayRange> range;
   bool grid = false;
   bool gridInGallery = true;

@@ -64,7 +64,10 @@ DisplayBar::DisplayBar(Inspection& inspection)
   low_ = addLimit("rangeLow", tr("The value shown as black"));
   high_ = addLimit("rangeHigh", tr("The value shown as white"));
   addButton("fitRangeButton", tr("Fit to Data"), [this] { inspection_.fitRangeToData(); });
-  addButton("resetDisplayButton", tr("Reset"), [this] { inspection_.changeLook(&Look::resetValues); });
+  addButton("resetDisplayButton", tr("Reset"), [this] {
+    inspection_.changeLook(&Look::resetValues);
+    refresh();
+  });
   addSeparator();
 
   wipe_ = addButton("wipeButton", tr("Wipe"),
@@ -119,11 +122,11 @@ void DisplayBar::readRange() {
   };
   const std::optional<double> low = numberIn(low_);
   const std::optional<double> high = numberIn(high_);
+  shownRange_.reset();
   if (!low || !high || *low >= *high || std::max(-*low, *high) > FLT_MAX) {
     return emit inspection_.remarked(
         tr("The range takes two numbers, such as -0.5 and 0.5, the first below the second."));
   }
-  shownRange_.reset();
   inspection_.changeLook([&](Look& look) { look.range = {*low, *high}; });
 }
 

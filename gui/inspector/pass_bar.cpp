@@ -60,6 +60,7 @@ void PassBar::findFirstDifference() {
   show();
   if (iterationsOf(session_.job()) == 0 || session_.document().image.empty()) return;
   session_.setLooping(false);
+  emit searchStarting();
   const Job job = session_.replayedJob();
   const auto found = [this, job](const std::optional<Outcome>& outcome) {
     if (!outcome) return finding_->setText(tr("No pass differs from the CPU's."));
@@ -74,13 +75,17 @@ void PassBar::findFirstDifference() {
               post([found, outcome = firstDifferingPass(checker, job, device, progress)] { found(outcome); });
             },
             [this](Study::Ending ending, const QString& message) {
+              searching_ = false;
               if (ending != Study::Ending::Finished) finding_->setText(message);
             }});
+  searching_ = true;
   finding_->setText(tr("Searching… Esc cancels."));
 }
 
 void PassBar::hideEvent(QHideEvent* /*event*/) {
-  if (isHidden()) session_.setPass({});
+  if (!isHidden()) return;
+  if (searching_) session_.worker().dropStudy();
+  session_.setPass({});
 }
 
 void PassBar::choose() {

@@ -24,6 +24,9 @@ class PassBar : public QToolBar {
   void step(int iterations);
   void findFirstDifference();
 
+ signals:
+  void searchStarting();
+
  protected:
   /// With the bar gone, nothing would say that the job is cut short.
   void hideEvent(QHideEvent* event) override;
@@ -38,6 +41,7 @@ class PassBar : public QToolBar {
   QLabel* place_;
   QPushButton* search_;
   QLabel* finding_;
+  bool searching_ = false;
 };
 
 }  // namespace seamscope

@@ -30,7 +30,7 @@ void addRunMenu(const Workbench& bench) {
   Pages& pages = bench.pages;
   QAction* run = addAction(menu, "run", Header::tr("Run &Again"), Qt::Key_F5, [&] {
     commitTyping();
-    session.run();
+    session.runAfresh();
     if (pages.showsSweep()) pages.sweep().model().restart();
   });
   run->setIconText(Header::tr("Run"));

@@ -9,6 +9,18 @@
 namespace seamscope {
 namespace {
 
+/// One run has nothing to be held against, so the view brings more, and takes them away again.
+void lendRunsTo(QAction& view, Session& session) {
+  QObject::connect(&view, &QAction::triggered, &session, [&view, &session, lent = false]() mutable {
+    constexpr int runsToCompare = 8;
+    const bool shown = view.isChecked();
+    const bool changes =
+        shown ? session.job().runs == 1 && !session.isLooping() : lent && session.job().runs == runsToCompare;
+    lent = shown && (lent || changes);
+    if (changes) session.editJob([shown](Job& job) { job.runs = shown ? runsToCompare : 1; });
+  });
+}
+
 QList<QAction*> addPaneActions(QMenu& menu, const Workbench& bench) {
   QList<QAction*> actions;
   for (const View view : allViews) {
@@ -16,11 +28,8 @@ QList<QAction*> addPaneActions(QMenu& menu, const Workbench& bench) {
       return !bench.pages.showsSweep() && bench.pages.views().isShown(view);
     };
     const auto show = [bench, view](bool shown) {
-      constexpr int runsToCompare = 8;
       bench.pages.setShowsSweep(false);
       bench.pages.views().setShown(view, shown);
-      if (view == View::Changes && shown && bench.session.job().runs == 1 && !bench.session.isLooping())
-        bench.session.editJob([](Job& job) { job.runs = runsToCompare; });
     };
     QAction* action = addToggle(menu, "show" + nameOf(view),
                                 view == View::Changes ? Header::tr("Run Against Run") : nameOf(view),
@@ -31,6 +40,7 @@ QList<QAction*> addPaneActions(QMenu& menu, const Workbench& bench) {
     actions << action;
   }
   actions.last()->setIconText(Header::tr("Runs"));
+  lendRunsTo(*actions.last(), bench.session);
   return actions;
 }
 

@@ -51,6 +51,8 @@ StatusBar::StatusBar(Session& session, const Inspection& inspection, const Pages
   connect(&session, &Session::stateChanged, this, &StatusBar::showState);
   connect(&inspection, &Inspection::probeChanged, this, &StatusBar::showPixel);
   connect(&inspection, &Inspection::outcomeChanged, this, &StatusBar::showPixel);
+  connect(&pages.sweep().gallery(), &Gallery::probed, this,
+          [this](const QString& line) { line.isEmpty() ? showPixel() : route_->setLine(line); });
   connect(&inspection, &Inspection::remarked, this,
           [this](const QString& sentence) { showMessage(sentence, 4000); });
   connect(&inspection, &Inspection::revealWanted, this, &QStatusBar::clearMessage);

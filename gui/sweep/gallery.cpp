@@ -3,7 +3,7 @@
 #include "core/job/job_text.hpp"
 #include "core/report/sweep_report.hpp"
 #include "core/support/text.hpp"
-#include "gui/display/picture_maker.hpp"
+#include "gui/inspect/readout.hpp"
 #include "gui/views/tiling.hpp"
 
 namespace seamscope {
@@ -12,35 +12,33 @@ Gallery::Gallery(const SweepModel& model, Session& session, const Inspection& in
                  PictureWorker& pictures)
     : model_(model), session_(session), inspection_(inspection), pictures_(pictures) {
   setObjectName("gallery");
-  connect(&model, &SweepModel::cleared, this, [this] {
-    if (std::exchange(drawings_, {}).empty()) return;
-    present();
-    pictures_.tidy();
-  });
+  connect(&model, &SweepModel::cleared, &pictures_, &TilePictures::clear);
+  connect(&pictures_, &TilePictures::changed, this, &Gallery::present);
   connect(&model, &SweepModel::changed, this, &Gallery::refresh);
   connect(&session, &Session::jobChanged, this, &Gallery::present);
   connect(&inspection, &Inspection::lookChanged, this,
-          [this] { setShowing(showing_.view, showing_.against); });
+          [this] { setShowing(pictures_.showing().view, pictures_.showing().against); });
   connect(&camera_, &Camera::moved, this, [this] { aiming_ = false; });
 }
 
 Gallery::~Gallery() {
-  qDeleteAll(tiles_);  // before the camera that they use
+  qDeleteAll(findChildren<Tile*>());  // before the camera that they use
 }
 
 void Gallery::setShowing(View view, std::optional<std::size_t> against) {
-  const Showing wanted{view, against, inspection_.look().difference};
-  if (std::exchange(showing_, wanted) != wanted) drawings_.clear();
+  pictures_.setShowing({view, against, inspection_.look().difference});
   refresh();
 }
 
-bool Gallery::isUpToDate() const {
-  return drawings_.size() == model_.sweep().size() &&
-         std::ranges::none_of(drawings_, [](const auto& drawing) { return drawing && drawing->ticket; });
-}
-
 void Gallery::dropTiles() {
-  qDeleteAll(std::exchange(tiles_, {}));
+  // Later, since a click on one of them is what takes the focus from the list of block sizes and applies it.
+  for (Tile* tile : std::exchange(tiles_, {})) {
+    tile->disconnect(this);
+    tile->imageView().disconnect(this);
+    tile->imageView().setContent({});
+    tile->hide();
+    tile->deleteLater();
+  }
   tiled_.clear();
 }
 
@@ -50,6 +48,8 @@ void Gallery::makeTiles() {
   for (std::size_t index = 0; index < tiled_.size(); ++index) {
     Tile* tile = tiles_.emplace_back(new Tile(tiled_[index], camera_));
     tile->setParent(this);
+    connect(&tile->imageView(), &ImageView::pointedAt, this,
+            [this, index](std::optional<Pixel> pixel) { probe(index, pixel); });
     connect(tile, &Tile::chosen, this, [this, index] { choose(index); });
     connect(tile, &Tile::opened, this, [this, index] {
       choose(index);
@@ -76,44 +76,19 @@ void Gallery::choose(std::size_t index) {
   session_.editJob([&](Job& job) { job.block = tiled_[index]; });
 }
 
+void Gallery::probe(std::size_t index, std::optional<Pixel> pixel) {
+  const Outcome* outcome = index < model_.sweep().size() ? &model_.sweep()[index].outcome : nullptr;
+  const bool known = outcome != nullptr && pixel && Region::of(outcome->input.layout()).contains(*pixel);
+  emit probed(known ? readoutLine(*outcome, *pixel) : "");
+}
+
 void Gallery::refresh() {
   if (isVisible()) {
     if (tiled_ != model_.blocks()) makeTiles();
-    const Sweep& sweep = model_.sweep();
-    while (drawings_.size() < sweep.size() && showing_.against < sweep.size())
-      drawings_.push_back(drawingFor(sweep[drawings_.size()]));
+    pictures_.follow(model_.sweep());
     aim();
   }
   present();
-}
-
-std::shared_ptr<Gallery::Drawing> Gallery::drawingFor(const SweptBlock& swept) {
-  const SweptBlock* base = showing_.against ? &model_.sweep()[*showing_.against] : nullptr;
-  if (!swept.launched() || (base != nullptr && !base->launched())) return nullptr;
-  Comparison comparison = swept.outcome.evidence.comparison;
-  for (const auto& known : drawings_) {
-    if (known && known->output.isSameAs(comparison.output)) return known;
-  }
-  if (base != nullptr) {
-    comparison.reference = {base->outcome.evidence.comparison.output, comparison.reference.tolerance};
-    comparison.unwritten = {};
-  }
-
-  const auto drawing = std::make_shared<Drawing>(Drawing{comparison.output});
-  // The drawing holds the ticket, so it is there for as long as anything is delivered.
-  const auto finish = [this, target = drawing.get()](const Picture& picture, std::uint64_t differing) {
-    *target = {target->output, picture, differing};
-    present();
-  };
-  const auto work = [finish, comparison, showing = showing_](PictureMaker& maker) {
-    Frame frame;
-    maker.setComparison(frame, comparison, {}, showing.style.forImage(comparison.output.layout()));
-    Progress unreported;
-    return std::bind_front(finish, frame[showing.view],
-                           showing.against ? measure(comparison, unreported).defective() : 0);
-  };
-  drawing->ticket = pictures_.request(work, std::bind_front(finish, Picture(), 0));
-  return drawing;
 }
 
 void Gallery::aim() {
@@ -141,26 +116,21 @@ void Gallery::aim() {
 
 void Gallery::present() {
   if (tiled_ != model_.blocks()) return dropTiles();
-  Picture scale;
-  for (const auto& drawing : drawings_) {
-    if (drawing && drawing->picture.texture &&
-        (!scale.texture || drawing->picture.range.high > scale.range.high))
-      scale = drawing->picture;
-  }
+  const Picture scale = pictures_.widest();
+  const View view = pictures_.showing().view;
   const Look& look = inspection_.look();
   const auto looked = [&](const Picture& picture, BlockSize block) {
     Frame frame;
-    frame[showing_.view] = {picture.texture, scale.range, block, picture.scale};
-    return look.pictureOf(frame, showing_.view);
+    frame[view] = {picture.texture, scale.range, block, picture.scale};
+    return look.pictureOf(frame, view);
   };
   const std::vector<BlockSize> fastest = model_.state() == SweepModel::State::Complete
                                              ? fastestCorrect(model_.sweep())
                                              : std::vector<BlockSize>();
   for (std::size_t index = 0; index < tiled_.size(); ++index) {
     ImageView::Content content;
-    if (index < drawings_.size() && drawings_[index]) {
-      content = {looked(drawings_[index]->picture, tiled_[index]),
-                 look.shadingFor(drawings_[index]->output.layout())};
+    if (const auto* drawing = pictures_.at(index)) {
+      content = {looked(drawing->picture, tiled_[index]), look.shadingFor(drawing->output.layout())};
       content.shading.grid = look.gridInGallery;
     }
     Tile& tile = *tiles_[static_cast<qsizetype>(index)];
@@ -188,18 +158,19 @@ Tile::Caption Gallery::captionOf(std::size_t index, const std::vector<BlockSize>
     caption.verdict += tr(" in %1 of %2 runs").arg(runs.defectiveRuns).arg(runs.runs);
   if (std::ranges::count(fastest, tiled_[index]) > 0)
     caption.verdict += fastest.size() == 1 ? tr(" · fastest") : tr(" · tied for fastest");
-  caption.figures = tr("%1 wrong").arg(toQString(counted(outcome.evidence.difference.defective(), "pixel")));
+  caption.figures = tr("%1 wrong").arg(toQString(grouped(outcome.evidence.difference.defective())));
   if (outcome.milliseconds)
     caption.time =
         toQString(duration(*outcome.milliseconds)) + (outcome.device.emulated ? tr(" emulated") : "");
 
-  if (showing_.against) {
-    const QString base = toQString(blockName(tiled_[*showing_.against]));
-    const Drawing* drawing = index < drawings_.size() ? drawings_[index].get() : nullptr;
+  if (const auto& against = pictures_.showing().against) {
+    const QString base = toQString(blockName(tiled_[*against]));
+    const auto* drawing = pictures_.at(index);
     caption.figures = drawing != nullptr && !drawing->ticket
                           ? tr("%1 unlike %2").arg(toQString(grouped(drawing->differing)), base)
                           : "";
-    if (drawing == nullptr) caption.notice = tr("%1 has no result").arg(base);
+    if (drawing == nullptr)
+      caption.notice = (*against < sweep.size() ? tr("%1 has no result") : tr("Waiting for %1")).arg(base);
   }
   return caption;
 }

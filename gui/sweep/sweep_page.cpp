@@ -151,7 +151,7 @@ void SweepPage::setActive(bool active) {
 }
 
 void SweepPage::takeFocus() {
-  QWidget* first = showsChart_ ? tabs_->findChild<QWidget*>("timeTable") : gallery_->findChild<ImageView*>();
+  QWidget* first = showsChart_ ? tabs_->findChild<QWidget*>("timeTable") : gallery_->firstView();
   if (first != nullptr) first->setFocus();
 }
 

@@ -152,14 +152,15 @@ void TimeChart::fillChart(const std::vector<std::vector<std::string>>& table) {
 
   const QString unit = perMillisecond > 1 ? "µs" : "ms";
   if (sweep.empty()) return key_->clear();
-  key_->setText(sweep.front().outcome.device.emulated
-                    ? tr("Width across, height down. Emulator times in %1: they are a CPU's, and are not "
-                         "ranked. Red is a defect.")
-                          .arg(unit)
-                    : tr("Width across, height down. Median %1 from a cold cache. The fastest correct block "
-                         "has a solid frame, and those within "
-                         "noise of it a dotted one. Red is a defect.")
-                          .arg(unit));
+  key_->setText(
+      sweep.front().outcome.device.emulated
+          ? tr("Width across, height down. Emulator times in %1: they are a CPU's, and are not "
+               "ranked. Red is a defect.")
+                .arg(unit)
+          : tr("Width across, height down. Median %1, each run from a cold cache. The fastest correct block "
+               "has a solid frame, and those within "
+               "noise of it a dotted one. Red is a defect.")
+                .arg(unit));
 }
 
 void TimeChart::fillTable(const std::vector<std::vector<std::string>>& table) {

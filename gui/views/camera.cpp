@@ -1,5 +1,6 @@
 #include "gui/views/camera.hpp"
 
+#include <QRect>
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -80,11 +81,11 @@ double Camera::fittingZoom() const {
                    static_cast<double>(view_.height()) / image_.height()});
 }
 
-void Camera::centreOn(QPointF centre) {
+void Camera::centreOn(QPointF place) {
   // Some of the image always stays in sight.
   const QPointF slack = 0.8 * viewCentre() / zoom_;
-  centre_ = {std::clamp(centre.x(), -slack.x(), image_.width() + slack.x()),
-             std::clamp(centre.y(), -slack.y(), image_.height() + slack.y())};
+  centre_ = {std::clamp(place.x(), -slack.x(), image_.width() + slack.x()),
+             std::clamp(place.y(), -slack.y(), image_.height() + slack.y())};
   fitted_ = false;
   emit changed();
   emit moved();

@@ -14,6 +14,7 @@ namespace seamscope {
 ImageView::ImageView(Camera& camera) : camera_(camera) {
   setFocusPolicy(Qt::StrongFocus);
   setCursor(Qt::OpenHandCursor);
+  setMouseTracking(true);
   connect(&camera, &Camera::changed, this, qOverload<>(&QWidget::update));
 }
 
@@ -109,7 +110,12 @@ void ImageView::keyPressEvent(QKeyEvent* event) {
 
 bool ImageView::event(QEvent* event) {
   if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) emit focusChanged();
-  return QOpenGLWidget::event(event);
+  if (event->type() == QEvent::Leave) emit pointedAt({});
+  const bool handled = QOpenGLWidget::event(event);
+  // Afterwards, since either may have moved the camera.
+  if (event->type() == QEvent::MouseMove || event->type() == QEvent::Wheel)
+    emit pointedAt(pixelAt(static_cast<QSinglePointEvent*>(event)->position()));
+  return handled;
 }
 
 }  // namespace seamscope

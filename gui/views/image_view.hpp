@@ -29,6 +29,8 @@ class ImageView : public QOpenGLWidget {
  signals:
   /// Pressed and released with no drag between. The place is in the image.
   void clicked(seamscope::Pixel pixel);
+  /// Nothing when the pointer has left.
+  void pointedAt(std::optional<seamscope::Pixel> pixel);
   void doubleClicked();
   void focusChanged();
   void resizedOnScreen();

@@ -4,13 +4,13 @@
 #include <QMouseEvent>
 
 #include "gui/display/opengl.hpp"
+#include "gui/inspect/readout.hpp"
 #include "gui/views/overlay.hpp"
 
 namespace seamscope {
 
 InspectedView::InspectedView(View view, Camera& camera, Inspection& inspection, const Surveyor& margins)
     : ImageView(camera), view_(view), inspection_(inspection), margins_(margins) {
-  setMouseTracking(true);
   setCursor(Qt::CrossCursor);
   const auto repaintLater = qOverload<>(&QWidget::update);
   connect(&inspection, &Inspection::selectionChanged, this, repaintLater);
@@ -25,6 +25,7 @@ InspectedView::InspectedView(View view, Camera& camera, Inspection& inspection, 
   connect(&inspection, &Inspection::probeChanged, this, [this, &camera] {
     if (Overlay::outlinesPixels(camera, *this) || hasMarks_ || inspection_.pinned()) update();
   });
+  connect(this, &ImageView::pointedAt, &inspection, &Inspection::hover);
   connect(this, &ImageView::clicked, this, [this](Pixel pixel) {
     inspection_.select({});
     inspection_.pin(pixel);
@@ -34,8 +35,7 @@ InspectedView::InspectedView(View view, Camera& camera, Inspection& inspection, 
 std::pair<View, View> InspectedView::sides() const {
   if (view_ != View::Result) return {view_, view_};
   const Look& look = inspection_.look();
-  if (look.flipped) return {look.pair.second, look.pair.first};
-  return look.wipe ? look.pair : std::pair{view_, view_};
+  return look.flipped ? std::pair{look.pair.second, look.pair.first} : look.pair;
 }
 
 void InspectedView::paintGL() {
@@ -65,7 +65,14 @@ void InspectedView::paintOverlay() {
   if (inspection_.probe() && outlines) overlay.outlinePixel(*inspection_.probe());
   if (inspection_.pinned()) overlay.markPin(*inspection_.pinned());
   if (margins != nullptr) overlay.drawMargins(margins->errors, inspection_.imageRegion());
-  if (isWiped()) overlay.drawWipe(content().wipeAt, left, right);
+  if (isWiped()) {
+    // The legend has only the left side's range.
+    const auto [low, high] = content().wiped.range;
+    const QString range = content().wiped.range == content().picture.range
+                              ? ""
+                              : tr(", %1 to %2").arg(briefText(low), briefText(high));
+    overlay.drawWipe(content().wipeAt, nameOf(left), nameOf(right) + range);
+  }
 }
 
 bool InspectedView::isOnWipe(QPointF position) const {
@@ -91,20 +98,10 @@ void InspectedView::mouseMoveEvent(QMouseEvent* event) {
     ImageView::mouseMoveEvent(event);
     setCursor(isOnWipe(event->position()) ? Qt::SplitHCursor : Qt::CrossCursor);
   }
-  inspection_.hover(pixelAt(event->position()));
 }
 
 void InspectedView::mouseReleaseEvent(QMouseEvent* event) {
   if (std::exchange(drag_, Drag::Pan) == Drag::Pan) ImageView::mouseReleaseEvent(event);
-}
-
-void InspectedView::wheelEvent(QWheelEvent* event) {
-  ImageView::wheelEvent(event);
-  inspection_.hover(pixelAt(event->position()));
-}
-
-void InspectedView::leaveEvent(QEvent* /*event*/) {
-  inspection_.hover({});
 }
 
 void InspectedView::keyPressEvent(QKeyEvent* event) {

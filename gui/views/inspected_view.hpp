@@ -21,8 +21,7 @@ class InspectedView : public ImageView {
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
-  void wheelEvent(QWheelEvent* event) override;
-  void leaveEvent(QEvent* event) override;
+
   void keyPressEvent(QKeyEvent* event) override;
 
  private:

@@ -99,14 +99,14 @@ void Overlay::drawTag(const QString& text, QPointF anchor, Qt::Alignment side) {
   painter_.drawText(box, Qt::AlignCenter, text);
 }
 
-void Overlay::drawWipe(double share, View left, View right) {
+void Overlay::drawWipe(double share, const QString& left, const QString& right) {
   const double x = std::round(share * size_.width());
   const QRectF line(x - 1, 0, 2, size_.height());
   const QRectF grip(x - 4, size_.height() / 2 - 16, 8, 32);
   for (const QRectF& part : {line, grip}) painter_.fillRect(part.adjusted(-1, -1, 1, 1), shadow);
   for (const QRectF& part : {line, grip}) painter_.fillRect(part, markColour);
-  drawTag(nameOf(left), {x - 8, 8}, Qt::AlignRight);
-  drawTag(nameOf(right), {x + 8, 8}, Qt::AlignLeft);
+  drawTag(left, {x - 8, 8}, Qt::AlignRight);
+  drawTag(right, {x + 8, 8}, Qt::AlignLeft);
 }
 
 void Overlay::drawMargins(const ErrorSurvey& survey, const Region& image) {

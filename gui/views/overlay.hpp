@@ -32,7 +32,7 @@ class Overlay {
   void outlinePixel(Pixel pixel);
   void markPin(Pixel pixel);
   void drawMargins(const ErrorSurvey& survey, const Region& image);
-  void drawWipe(double share, View left, View right);
+  void drawWipe(double share, const QString& left, const QString& right);
 
  private:
   QRectF placeOf(const Region& region) const;

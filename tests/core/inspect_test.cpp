@@ -24,6 +24,7 @@ using testing::ElementsAre;
 /// A result that is `error(x, y)` above a black reference.
 Comparison errorsOf(Layout layout, const std::function<double(int, int)>& error) {
   std::vector<double> samples;
+  samples.reserve(layout.pixels());
   for (int pixel = 0; pixel < layout.width * layout.height; ++pixel)
     samples.push_back(error(pixel % layout.width, pixel / layout.width));
   return {imageOf(layout, samples), {}, {filled(layout, 0)}};

@@ -31,8 +31,8 @@ class OnceFaulty final : public Device {
     if (schedule.seed == seed_) fill(std::get<DeviceImage>(launches[0].values[1]).data, 3, std::byte{9});
     return time;
   }
-  double timeCopy(std::byte* to, const std::byte* from, std::size_t bytes) override {
-    return real_.timeCopy(to, from, bytes);
+  double timeCopies(std::byte* to, std::byte* from, std::size_t bytes, int copies) override {
+    return real_.timeCopies(to, from, bytes, copies);
   }
   std::unique_ptr<TextureLink> linkTexture(unsigned texture) override { return real_.linkTexture(texture); }
 

@@ -52,6 +52,13 @@ TEST_P(Looking, AHeldKeyFlipsUntilItIsLetGo) {
   EXPECT_TRUE(sameValues(shownPixels("resultView"), comparison().reference.image));
   QTest::keyRelease(window->windowHandle(), Qt::Key_X);
   EXPECT_TRUE(sameValues(shownPixels("resultView"), comparison().output));
+
+  choose("pair", "Reference | Input");
+  press(Qt::Key_F6);
+  EXPECT_TRUE(sameValues(shownPixels("resultView"), comparison().reference.image));
+  QTest::keyPress(window->windowHandle(), Qt::Key_X);
+  EXPECT_TRUE(sameValues(shownPixels("resultView"), outcome().input));
+  QTest::keyRelease(window->windowHandle(), Qt::Key_X);
 }
 
 TEST_P(Looking, DifferencesAreSignedOrRelativeAndStaySoForTheNextJob) {
@@ -122,6 +129,17 @@ TEST_P(Looking, ExposureAndRangeChangeThePictureAndItsLegend) {
   waitUntil([&] { return legend("resultLegend") == "20, 100"; });
   EXPECT_EQ(middle(), 0);
   EXPECT_EQ(find<QLineEdit>("rangeLow").text(), "20");
+}
+
+TEST_P(Looking, TheInputSharesTheRangeOfAResultInItsUnits) {
+  startAtActualSize(
+      jobOf("heat/plain", imageOf({3, 1, 1, F32}, {100, 150, 200}), {}, {"steps=1", "rate=0.25"}));
+  EXPECT_EQ(legend("inputLegend"), "100, 200");
+  press(Qt::Key_W, Qt::ShiftModifier);
+  EXPECT_EQ(legend("inputLegend"), legend("resultLegend"));
+  choose("filter", "gradient");
+  settle();
+  EXPECT_EQ(legend("inputLegend"), "100, 200");
 }
 
 }  // namespace

@@ -132,8 +132,8 @@ TEST_P(Habits, CopyPutsTheViewsOnTheClipboard) {
 
 TEST_P(Habits, ADenseScreenGetsEveryDevicePixel) {
   // Rows that alternate survive only when one image pixel is drawn on at least one device pixel.
-  std::vector<double> rows;
-  for (int pixel = 0; pixel < 64 * 560; ++pixel) rows.push_back(pixel / 64 % 2 * 255);
+  std::vector<double> rows(64 * 560);
+  for (int pixel = 0; pixel < 64 * 560; ++pixel) rows[pixel] = pixel / 64 % 2 * 255;
   saveImage(folder / "rows.png", imageOf({64, 560}, rows));
   const ProgramResult result =
       runSeamscope({folder / "rows.png", "--filter", "heat", "--set", "steps=0", "--device", GetParam(),

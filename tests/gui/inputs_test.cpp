@@ -74,5 +74,15 @@ TEST_P(Inputs, AFileThatChangesIsReloadedAndABrokenOneLosesNothing) {
   EXPECT_FALSE(find("banner").isVisible());
 }
 
+TEST_P(Inputs, ARegionThatTheNextImageLacksIsDroppedWithAWord) {
+  Job job = jobOf("sobel/plain", noise({60, 40}));
+  job.scope.roi = Region{30, 30, 10, 10};
+  start(job);
+  window->opener().openPattern(Pattern::Ramp, {20, 20});
+  waitForInput(generate(Pattern::Ramp, {20, 20}));
+  EXPECT_EQ(text("bannerMessage"),
+            "The region 30,30,10,10 reaches outside the 20×20 image. The whole image is judged.");
+}
+
 }  // namespace
 }  // namespace seamscope::test

@@ -20,8 +20,8 @@ using testing::StartsWith;
 /// Rows 0, 8, 16… of 150 on 0. A blur with no halo is wrong where a block cannot see such a row: in the last
 /// two rows of the block above it, and, by its weights, in the row itself and the next.
 Image ruledImage() {
-  std::vector<double> samples;
-  for (int pixel = 0; pixel < 64 * 48; ++pixel) samples.push_back(pixel / 64 % 8 == 0 ? 150 : 0);
+  std::vector<double> samples(64 * 48);
+  for (int pixel = 0; pixel < 64 * 48; ++pixel) samples[pixel] = pixel / 64 % 8 == 0 ? 150 : 0;
   return imageOf({64, 48}, samples);
 }
 

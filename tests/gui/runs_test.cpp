@@ -33,6 +33,8 @@ TEST_P(Runs, TheViewShowsWhichPixelsChangeAndHowOften) {
   settle();
   EXPECT_EQ(countOf(shownPixels("changesView"), matchColour), 200 * 150);
   EXPECT_THAT(text("explanation"), StartsWith("No pixel changed over 8 runs"));
+  press(Qt::Key_5);
+  EXPECT_EQ(window->session().job().runs, 1);
 }
 
 TEST_P(Runs, InALoopRacingStripesFlickerUntilEsc) {
@@ -89,6 +91,25 @@ TEST_P(Runs, AJumpGoesToTheFirstPassThatDiffers) {
   EXPECT_EQ(text("passFinding"), "No pass differs from the CPU's.");
   choose("filter", "sobel");
   EXPECT_FALSE(find("passIteration").isEnabled());
+}
+
+TEST_P(Runs, APassReplaysTheSeedUntilAnotherIsTypedAndASearchEndsWithItsBar) {
+  Job job = jobOf("diffusion/in-place", noise({60, 40}), {}, {"iterations=4"});
+  job.seed.reset();
+  start(job);
+  const auto seed = outcome().job.seed;
+  press(Qt::Key_Comma);
+  settle();
+  EXPECT_EQ(outcome().job.seed, seed);
+  type("seed", "4000000");
+  settle();
+  EXPECT_EQ(outcome().job.seed, 4000000);
+
+  press(Qt::Key_Period);
+  press(Qt::Key_T, Qt::ShiftModifier);
+  press(Qt::Key_T);
+  settle();
+  EXPECT_EQ(window->session().pass(), std::nullopt);
 }
 
 }  // namespace

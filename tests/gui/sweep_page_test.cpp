@@ -44,7 +44,7 @@ TEST_P(SweepWindow, OneClickShowsThatARightKernelIsIdentical) {
   EXPECT_EQ(text("sweepSummary").ends_with("fastest"), onGpu);
   EXPECT_EQ(text("tileTime13x7").ends_with("emulated"), !onGpu);
   EXPECT_THAT(text("tileVerdict256x1"), StartsWith("Match"));
-  EXPECT_EQ(text("tileFigures8x32"), "0 pixels wrong");
+  EXPECT_EQ(text("tileFigures8x32"), "0 wrong");
 
   // Each has its own grid, and nothing else.
   press(Qt::Key_0, Qt::ControlModifier);
@@ -167,6 +167,45 @@ TEST_P(SweepWindow, TheChartMarksTheFastestCorrectBlockOnAGpuAlone) {
   QTest::mouseClick(&chart, Qt::LeftButton, {}, chart.placeOf(2, 1).center().toPoint());
   settle();
   EXPECT_EQ(outcome().job.block, (BlockSize{4, 2}));
+}
+
+TEST_P(SweepWindow, AClickOnATileAppliesTheListThatReplacesIt) {
+  start(jobOf("sobel/plain", noise({40, 30})));
+  press(Qt::Key_S);
+  settle();
+  find("sweepBlocks").setFocus();
+  QTest::keyClick(&find("sweepBlocks"), Qt::Key_End);
+  QTest::keyClicks(&find("sweepBlocks"), ", 4x4");
+  QTest::mouseClick(window->windowHandle(), Qt::LeftButton, {},
+                    find("tileView13x7").mapTo(window.get(), QPoint(9, 9)));
+  settle();
+  EXPECT_THAT(text("sweepSummary"), StartsWith("Identical for all 9"));
+}
+
+TEST_P(SweepWindow, BetweenTwoTilesWhatOnlyOneWroteIsUnwritten) {
+  start(jobOf("sobel/short-grid", noise({44, 32})));
+  sweep("8x8, 16x16");
+  press(Qt::Key_G);
+  press(Qt::Key_0, Qt::ControlModifier);
+  choose("galleryAgainst", "against 8×8");
+  settle();
+  EXPECT_EQ(text("tileFigures16x16"), "256 unlike 8×8");
+  EXPECT_EQ(countOf(tilePixels("tileView16x16"), unwrittenColour), 8 * 32);
+  EXPECT_EQ(countOf(tilePixels("tileView16x16"), matchColour), 36 * 32);
+
+  const QPoint place = find<Gallery>().camera().corner().toPoint() + QPoint(35, 3);
+  QTest::mouseMove(window->windowHandle(), find("tileView16x16").mapTo(window.get(), place));
+  EXPECT_THAT(text("routeStatus"), testing::ContainsRegex("x 35, y 3 .* GPU never written .* block .2, 0."));
+}
+
+TEST_P(SweepWindow, GivesWayToASearchAndThenGoesOn) {
+  start(jobOf("heat/plain", noise({40, 30})));
+  press(Qt::Key_S);
+  press(Qt::Key_T, Qt::ShiftModifier);
+  EXPECT_TRUE(find("heatmapView").isVisible());
+  settle();
+  sweep();
+  EXPECT_EQ(swept().size(), 8);
 }
 
 }  // namespace

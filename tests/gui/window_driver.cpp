@@ -15,6 +15,11 @@
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
+
+// Each loses a few hundred bytes once, as Qt starts.
+const char* __lsan_default_suppressions() {
+  return "leak:libdbus-1.so\nleak:libfontconfig.so";
+}
 #endif
 
 namespace seamscope::test {
