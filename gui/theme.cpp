@@ -59,7 +59,8 @@ QColor colour(const char* name) {
 }
 
 QColor inkOn(const QColor& ground) {
-  return qGray(ground.rgb()) > 135 ? QColor(0x101218) : QColor(0xF4F6FA);
+  return 0.2F * ground.redF() + 0.7F * ground.greenF() + 0.1F * ground.blueF() > 0.5F ? QColor(0x101218)
+                                                                                      : QColor(0xF4F6FA);
 }
 
 QFont smallFont() {

@@ -119,7 +119,8 @@ class Device {
   /// Runs validated launches in order, waits for them, and returns the milliseconds that they took.
   virtual double run(std::span<const BoundLaunch> launches, const Schedule& schedule, Progress& progress) = 0;
 
-  /// Copies within the device, there and back in turn and the first time from a cold cache. In milliseconds.
+  /// Copies within the device, there and back in turn and the first time from a cold cache. `bytes` is a
+  /// multiple of 16. Returns the milliseconds.
   virtual double timeCopies(std::byte* to, std::byte* from, std::size_t bytes, int copies) = 0;
 
   /// Throws InteropUnavailable.

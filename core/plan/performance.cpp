@@ -43,14 +43,13 @@ Performance performanceOf(const Plan& plan, const Device& device, const Timing& 
 }
 
 double copyBandwidth(Device& device, const Performance& like) {
-  constexpr std::size_t alignment = 256;
-  const std::size_t bytes = std::max<std::size_t>(like.bytes / like.launches / 2, 1);
-  const std::size_t offset = (bytes + alignment - 1) / alignment * alignment;
-  const DeviceMemory memory = device.allocate(offset + bytes);
-  device.fill(memory.get(), offset + bytes, std::byte{0xCD});
+  const std::size_t bytes = std::max<std::size_t>(like.bytes / like.launches / 2 / 16, 1) * 16;
+  const DeviceMemory from = device.allocate(bytes);
+  const DeviceMemory to = device.allocate(bytes);
+  device.fill(from.get(), bytes, std::byte{0xCD});
   // As many as there are launches, since those after the first find their buffers in the cache too.
   const auto copies = static_cast<int>(std::min<std::size_t>(like.launches, 128));
-  const auto copy = [&] { return device.timeCopies(memory.get() + offset, memory.get(), bytes, copies); };
+  const auto copy = [&] { return device.timeCopies(to.get(), from.get(), bytes, copies); };
   copy();
   return Performance{sampleTimes(3, copy), 2 * bytes * copies}.gigabytesPerSecond();
 }

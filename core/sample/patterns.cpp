@@ -22,8 +22,10 @@ cv::RNG randomFor(int row, std::uint64_t purpose) {
 /// From 0 to 1.
 double shadeAt(Pattern pattern, const Layout& layout, int x, int y, cv::RNG& random) {
   constexpr int squareSide = 11;  // shares no factor with a usual block, whose seams it would hide
-  const double across = x - layout.width / 2;
-  const double down = y - layout.height / 2;
+  const int middleX = layout.width / 2;
+  const int middleY = layout.height / 2;
+  const double across = x - middleX;
+  const double down = y - middleY;
   switch (pattern) {
     case Pattern::Noise:
       return random.uniform(0.0, 1.0);

@@ -17,6 +17,7 @@ target_sources(seamscope_gpu PRIVATE
   cuda_device.cpp
   cuda_status.cpp
   occupancy.cpp
+  plain_copy.cu
   runtime.cpp
   texture_link.cpp
   widen_rgb.cu)

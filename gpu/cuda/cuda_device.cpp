@@ -5,6 +5,7 @@
 #include <random>
 
 #include "gpu/cuda/occupancy.hpp"
+#include "gpu/cuda/plain_copy.hpp"
 #include "gpu/cuda/runtime.hpp"
 #include "gpu/cuda/texture_link.hpp"
 #include "gpu/kernel_table.hpp"
@@ -96,8 +97,7 @@ class CudaDevice final : public Device {
   double timeCopies(std::byte* to, std::byte* from, std::size_t bytes, int copies) override {
     makeCurrent();
     startTiming(true);
-    for (; copies > 0; --copies, std::swap(to, from))
-      check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream_.get()), "time a copy");
+    for (; copies > 0; --copies, std::swap(to, from)) cuda::plainCopy(to, from, bytes, stream_.get());
     return stopTiming();
   }
 

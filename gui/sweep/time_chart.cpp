@@ -195,6 +195,11 @@ void TimeChart::fillTable(const std::vector<std::vector<std::string>>& table) {
     }
   }
   table_->resizeColumnsToContents();
+  const int spare = std::max(0, table_->viewport()->width() - table_->horizontalHeader()->length());
+  for (int column = 0; column < table_->columnCount(); ++column) {
+    if (!table_->isColumnHidden(column))
+      table_->setColumnWidth(column, table_->columnWidth(column) + spare / table_->columnCount());
+  }
 }
 
 }  // namespace seamscope

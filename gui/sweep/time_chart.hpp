@@ -20,6 +20,7 @@ class TimeChart : public QFrame {
 
  protected:
   void showEvent(QShowEvent* /*event*/) override { refresh(); }
+  void resizeEvent(QResizeEvent* /*event*/) override { refresh(); }
   void changeEvent(QEvent* event) override;
 
  private:

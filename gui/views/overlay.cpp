@@ -18,12 +18,16 @@ constexpr QColor judgedColour(141, 194, 255);
 
 }  // namespace
 
-Overlay::Overlay(QWidget& view, const Camera& camera)
-    : painter_(&view),
+Overlay::Overlay(const QWidget& view, const Camera& camera)
+    : target_(view.size() * view.devicePixelRatio()),
       size_(view.size()),
       corner_(camera.corner() / view.devicePixelRatio()),
       zoom_(camera.zoom() / view.devicePixelRatio()) {
-  painter_.setFont(theme::smallFont());
+  target_.setDevicePixelRatio(view.devicePixelRatio());
+  painter_.begin(&target_);
+  QFont font = theme::smallFont();
+  font.setPixelSize(QFontInfo(font).pixelSize());
+  painter_.setFont(font);
 }
 
 QRectF Overlay::placeOf(const Region& region) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QOpenGLPaintDevice>
 #include <QPainter>
 
 #include "core/inspect/error_survey.hpp"
@@ -9,13 +10,13 @@
 
 namespace seamscope {
 
-/// Paints over a view's picture, for as long as it lives.
+/// Paints over a view's picture, for as long as it lives. The view's context and framebuffer must be current.
 class Overlay {
  public:
   /// The room that the margins take at the right and the bottom.
   static constexpr int marginSize = 46;
 
-  Overlay(QWidget& view, const Camera& camera);
+  Overlay(const QWidget& view, const Camera& camera);
 
   static bool outlinesPixels(const Camera& camera, const QWidget& view) {
     return camera.zoom() >= 6 * view.devicePixelRatio();
@@ -42,6 +43,8 @@ class Overlay {
   void drawMargin(const std::vector<ErrorTally>& lines, const QRectF& strip, double start, bool ofRows,
                   double highest);
 
+  /// Not the widget, whose painters QWidget::grab() sends elsewhere.
+  QOpenGLPaintDevice target_;
   QPainter painter_;
   QSizeF size_;
   /// The camera's, in the view's own units.

@@ -134,6 +134,16 @@ void benchFrameRate(const std::filesystem::path& file, const Layout& layout) {
       return watch.milliseconds();
     });
   };
+  {
+    QOpenGLWidget bare;
+    bare.resize(window.size());
+    bare.show();
+    report("a frame of an empty OpenGL window of the same size", frames, [&](int) {
+      const Stopwatch watch;
+      waitForFrame(bare);
+      return watch.milliseconds();
+    });
+  }
   measure("7% to 3200%", 0.07, 32);
   measure("values printed", 44, 64);
   for (const char* tool : {"showInspector", "showProfile", "margins"})

@@ -119,6 +119,16 @@ TEST_P(Sweeping, AScopeExcusesTheStripsThatItLeavesOut) {
   EXPECT_EQ(check(job).evidence.difference.unwritten.count, 60 + 28 - 1);
 }
 
+TEST_P(Sweeping, TheCopyThatIsTimedCopiesEveryByte) {
+  const Image image = noise({16 * 301, 1});
+  const std::size_t bytes = image.layout().bytes();
+  const DeviceMemory from = device().allocate(bytes);
+  const DeviceMemory to = device().allocate(bytes);
+  device().copyRows(from.get(), bytes, image.data(), bytes, bytes, 1);
+  EXPECT_GT(device().timeCopies(to.get(), from.get(), bytes, 3), 0);
+  EXPECT_TRUE(sameValues(download(device(), {to.get(), bytes, image.layout()}), image));
+}
+
 TEST(Occupancy, NamesWhatLimitsIt) {
   SKIP_WITHOUT_GPU();
   Devices devices;

@@ -12,6 +12,7 @@
 #include "core/files/load_image.hpp"
 #include "core/files/save_image.hpp"
 #include "core/image/convert.hpp"
+#include "gui/files/qt_images.hpp"
 #include "gui/files/recent_files.hpp"
 #include "gui/pages.hpp"
 #include "gui/theme.hpp"
@@ -128,6 +129,14 @@ TEST_P(Habits, CopyPutsTheViewsOnTheClipboard) {
   const QImage copy = QApplication::clipboard()->image();
   EXPECT_EQ(copy.size(), find<Pages>().size());
   EXPECT_EQ(copy.pixelColor(find("resultView").mapTo(&find<Pages>(), placeOf({20, 15}))), QColor(77, 77, 77));
+
+  window->inspection().goTo({20, 15}, true);
+  press(Qt::Key_C, Qt::ControlModifier);
+  const QRect view(find("resultView").mapTo(&find<Pages>(), QPoint()), find("resultView").size());
+  const Image marked =
+      fromQImage(QApplication::clipboard()->image().copy(view).convertToFormat(QImage::Format_RGB32));
+  EXPECT_LT(countOf(marked, {77, 77, 77}), view.width() * view.height() - 1000);
+  EXPECT_TRUE(sameValues(marked, shown("resultView")));
 }
 
 TEST_P(Habits, ADenseScreenGetsEveryDevicePixel) {
@@ -174,8 +183,10 @@ TEST_P(Habits, TwoHundredRapidChangesEndOnTheRightPictureWithFlatMemory) {
     window->opener().openFile(folder / "1.npy");
     waitUntil(
         [&] { return text("imageName") == "1.npy" && window->statusBar()->currentMessage().isEmpty(); });
-    choose("filter", "triangular");
-    choose("variant", "no-halo");
+    // A kernel without barriers: for one with them, each core of the emulator keeps stacks from its first use
+    // on.
+    choose("filter", "sobel");
+    choose("variant", "short-grid");
     click("block13x7");
     settle();
     QTest::qWait(100);
@@ -187,7 +198,7 @@ TEST_P(Habits, TwoHundredRapidChangesEndOnTheRightPictureWithFlatMemory) {
 
   press(Qt::Key_H);
   press(Qt::Key_0, Qt::ControlModifier);
-  const Evidence expected = check(jobOf("triangular/no-halo", noise(layouts[1]), {13, 7})).evidence;
+  const Evidence expected = check(jobOf("sobel/short-grid", noise(layouts[1]), {13, 7})).evidence;
   EXPECT_LE(largestDifference(shownPixels("heatmapView"),
                               drawHeatmap(expected.comparison, expected.difference.largest)),
             5);

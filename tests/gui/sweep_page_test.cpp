@@ -194,7 +194,7 @@ TEST_P(SweepWindow, BetweenTwoTilesWhatOnlyOneWroteIsUnwritten) {
   EXPECT_EQ(countOf(tilePixels("tileView16x16"), matchColour), 36 * 32);
 
   const QPoint place = find<Gallery>().camera().corner().toPoint() + QPoint(35, 3);
-  QTest::mouseMove(window->windowHandle(), find("tileView16x16").mapTo(window.get(), place));
+  movePointer("tileView16x16", place);
   EXPECT_THAT(text("routeStatus"), testing::ContainsRegex("x 35, y 3 .* GPU never written .* block .2, 0."));
 }
 

@@ -90,7 +90,13 @@ QPoint WindowTest::placeOf(Pixel pixel) const {
 }
 
 void WindowTest::pointAt(const char* view, Pixel pixel) const {
-  QTest::mouseMove(window->windowHandle(), find(view).mapTo(window.get(), placeOf(pixel)));
+  movePointer(view, placeOf(pixel));
+}
+
+void WindowTest::movePointer(const char* view, QPoint place) const {
+  // By way of a neighbour, since Qt drops a move to where the test before left the pointer.
+  for (const QPoint step : {place + QPoint(1, 0), place})
+    QTest::mouseMove(window->windowHandle(), find(view).mapTo(window.get(), step));
 }
 
 const Outcome& WindowTest::outcome() const {

@@ -41,6 +41,7 @@ class WindowTest : public OnEachDevice {
   /// Where the middle of a pixel is in a view.
   QPoint placeOf(Pixel pixel) const;
   void pointAt(const char* view, Pixel pixel) const;
+  void movePointer(const char* view, QPoint place) const;
   Camera& camera() const { return find<ViewArea>().camera(); }
   const Outcome& outcome() const;
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gpu/cuda/runtime.hpp"
+
+namespace seamscope::cuda {
+
+/// Queues a kernel that only copies, in words of 16 bytes.
+/// It is launched as a filter is, where cudaMemcpyAsync costs several times as much a call.
+void plainCopy(std::byte* to, const std::byte* from, std::size_t bytes, cudaStream_t stream);
+
+}  // namespace seamscope::cuda
