@@ -72,6 +72,7 @@ add_library(seamscope_gui STATIC
   views/overlay.cpp
   views/pane.cpp
   views/pixel_label.cpp
+  views/text_batch.cpp
   views/tiling.cpp
   views/view_area.cpp
   ../resources/resources.qrc)

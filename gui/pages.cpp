@@ -11,7 +11,7 @@ Pages::Pages(Session& session, Inspection& inspection, PictureWorker& pictures)
   setMinimumSize(views_->minimumSize());  // or the hidden sweep would keep the docks from their room
 
   for (Camera* each : {&views_->camera(), &sweep_->gallery().camera()})
-    connect(each, &Camera::changed, this, &Pages::zoomChanged);
+    connect(each, &Camera::changedLately, this, &Pages::zoomChanged);
 
   const auto showViews = [this] { setShowsSweep(false); };
   connect(&sweep_->gallery(), &Gallery::opened, this, showViews);

@@ -12,6 +12,7 @@
 #include "gui/display/probe.hpp"
 #include "gui/files/qt_images.hpp"
 #include "gui/main_window.hpp"
+#include "gui/pages.hpp"
 #include "gui/theme.hpp"
 
 // Outside the namespace, as Q_INIT_RESOURCE demands.
@@ -82,6 +83,7 @@ int showWindow(const CommandLine& line) {
       QObject::disconnect(firstOpen);
       QObject::disconnect(firstJob);
       QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+      emit window.findChild<Pages*>()->zoomChanged();  // the status bar may lag behind the camera
       deliver(line, window);
     });
   }

@@ -18,6 +18,9 @@ struct Comparison {
   std::optional<Region> judged;
 
   Region judgedRegion() const { return judged.value_or(Region::of(output.layout())); }
+  bool isUnwritten(Pixel pixel) const {
+    return !unwritten.empty() && unwritten.row<std::uint8_t>(pixel.y)[pixel.x] != 0;
+  }
 };
 
 /// From harmless to worst. Ignored is any difference outside the judged region.

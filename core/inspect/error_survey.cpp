@@ -136,7 +136,7 @@ std::string describeFold(const ErrorSurvey& survey) {
   };
   describe("Row", survey.rows, survey.region.y, survey.block.height);
   describe("Column", survey.columns, survey.region.x, survey.block.width);
-  return sentences.empty() ? "The wrong pixels keep to no row or column of the block."
+  return sentences.empty() ? "No row or column stands out in block after block."
                            : std::string(trimmed(sentences));
 }
 

@@ -18,10 +18,6 @@ QString typeset(const std::string& number) {
       .replace('-', "−");
 }
 
-bool isUnwritten(const Comparison& comparison, Pixel pixel) {
-  return !comparison.unwritten.empty() && comparison.unwritten.at(pixel.x, pixel.y) != 0;
-}
-
 }  // namespace
 
 QString nameOf(View view) {
@@ -50,7 +46,7 @@ QString sampleText(const Image& image, Pixel pixel, int channel, int digits) {
 QString differenceText(const Comparison& comparison, Pixel pixel, int channel, int digits) {
   const double difference = comparison.output.at(pixel.x, pixel.y, channel) -
                             comparison.reference.image.at(pixel.x, pixel.y, channel);
-  if (isUnwritten(comparison, pixel) || !std::isfinite(difference)) return "–";
+  if (comparison.isUnwritten(pixel) || !std::isfinite(difference)) return "–";
   if (difference == 0) return "0";
   return typeset(fmt::format("{:+.{}g}", difference, isFloat(comparison.output.type()) ? digits : 10));
 }
@@ -86,7 +82,7 @@ QString readoutLine(const Outcome& outcome, Pixel pixel) {
   };
   return QObject::tr("x %1, y %2 · input %3 · GPU %4 · CPU %5 · Δ %6 · %7")
       .arg(QString::number(pixel.x), QString::number(pixel.y), samples(View::Input),
-           isUnwritten(comparison, pixel) ? QObject::tr("never written") : samples(View::Result),
+           comparison.isUnwritten(pixel) ? QObject::tr("never written") : samples(View::Result),
            samples(View::Reference),
            eachChannel([&](int channel) { return differenceText(comparison, pixel, channel); }),
            threadAt(outcome.job.block, pixel));

@@ -27,7 +27,11 @@ CellPlot::Data foldOf(const ErrorSurvey& survey) {
   CellPlot::Data data{
       numbersBelow(survey.block.width), numbersBelow(survey.block.height), {}, true, QColor(0x262B38)};
   for (int thread = 0; const ErrorTally& cell : survey.folded) {
-    Rgb colour = cell.sizeless > 0 ? unwrittenColour : cell.sum > 0 ? roundingColour : matchColour;
+    Rgb colour = cell.sum > 0 ? roundingColour : matchColour;
+    for (std::size_t channel = 0; channel < 3 && cell.sizeless > 0; ++channel) {
+      const double share = static_cast<double>(cell.sizeless) / static_cast<double>(cell.pixels);
+      colour[channel] = static_cast<std::uint8_t>(unwrittenColour[channel] * (0.3 + 0.7 * share));
+    }
     // In proportion, unlike the heatmap: here the contrast between threads is the point.
     if (cell.defective > cell.sizeless) colour = heatRamp().row<Rgb>(0)[qRound(255 * cell.mean() / highest)];
     const QString tip = ErrorSection::tr("thread (%1, %2): mean error %3; %4 of %5 wrong")
@@ -57,7 +61,8 @@ QList<QStringList> figuresOf(const Survey& survey) {
           row("GPU", survey.result),
           row("CPU", survey.reference),
           {ErrorSection::tr("error"), "", briefText(survey.errors.total.mean()),
-           briefText(survey.errors.largest)}};
+           briefText(survey.errors.largest)},
+          {"RMS", "", briefText(survey.errors.rootMeanSquare)}};
 }
 
 }  // namespace
@@ -109,12 +114,11 @@ void ErrorSection::refresh() {
   histogram_->setData(plotOf(survey->histogram));
   figures_->setRows(figuresOf(*survey));
   if (errors.region.empty()) return extent_->setText(tr("The rectangle holds no judged pixel."));
-  extent_->setText(tr("%1\n%2 of %3 wrong; RMS error %4")
-                       .arg(errors.region == inspection_.imageRegion()
-                                ? tr("All; Shift and drag for a rectangle")
-                                : toQString(regionLine(errors.region)),
+  extent_->setText(tr("%1\n%2 of %3 pixels wrong")
+                       .arg(errors.region == inspection_.imageRegion() ? tr("Whole image; Shift+drag selects")
+                                                                       : toQString(regionLine(errors.region)),
                             toQString(grouped(errors.total.defective)),
-                            toQString(grouped(errors.total.pixels)), briefText(errors.rootMeanSquare)));
+                            toQString(grouped(errors.total.pixels))));
 }
 
 }  // namespace seamscope

@@ -26,8 +26,7 @@ QSpinBox* addCoordinate(QBoxLayout& row, const char* name, const QString& axis) 
 
 QList<QStringList> valuesAt(const Outcome& outcome, std::optional<Pixel> pixel) {
   const Comparison& comparison = outcome.evidence.comparison;
-  const bool written =
-      pixel && (comparison.unwritten.empty() || comparison.unwritten.at(pixel->x, pixel->y) == 0);
+  const bool written = pixel && !comparison.isUnwritten(*pixel);
   QList<QStringList> rows{{""}, {PixelSection::tr("input")}, {"GPU"}, {"CPU"}, {"Δ"}};
   for (int channel = 0; channel < outcome.input.channels(); ++channel) {
     rows[0] << (outcome.input.channels() == 1 ? PixelSection::tr("value")

@@ -67,7 +67,7 @@ ProfilePanel::ProfilePanel(Inspection& inspection, const Camera& camera)
 
   for (const auto signal : {&Inspection::probeChanged, &Inspection::outcomeChanged, &Inspection::lookChanged})
     connect(&inspection, signal, this, &ProfilePanel::refresh);
-  connect(&camera, &Camera::changed, this, &ProfilePanel::refresh);
+  connect(&camera, &Camera::changedLately, this, &ProfilePanel::refresh);
 }
 
 void ProfilePanel::refresh() {

@@ -90,7 +90,7 @@ void RunSection::store(Job& job) const {
 
 void RunSection::load(const Job& job) {
   const QSignalBlocker quiet(runs_);
-  runs_->setValue(job.runs);
+  if (runs_->value() != job.runs) runs_->setValue(job.runs);
 }
 
 void RunSection::listGpus(const QStringList& names) {

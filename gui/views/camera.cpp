@@ -12,6 +12,22 @@ constexpr double closestZoom = 256;
 
 }  // namespace
 
+Camera::Camera() {
+  quiet_.setSingleShot(true);
+  quiet_.setInterval(200);
+  connect(this, &Camera::changed, this, &Camera::announce);
+  connect(&quiet_, &QTimer::timeout, this, [this] {
+    if (changedWhileQuiet_) announce();
+  });
+}
+
+void Camera::announce() {
+  changedWhileQuiet_ = quiet_.isActive();
+  if (changedWhileQuiet_) return;
+  quiet_.start();
+  emit changedLately();
+}
+
 QPointF Camera::corner() const {
   const QPointF exact = viewCentre() - centre_ * zoom_;
   return {std::round(exact.x()), std::round(exact.y())};

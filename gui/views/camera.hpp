@@ -3,6 +3,7 @@
 #include <QObject>
 #include <QPointF>
 #include <QSize>
+#include <QTimer>
 
 #include "core/image/region.hpp"
 
@@ -13,6 +14,8 @@ class Camera : public QObject {
   Q_OBJECT
 
  public:
+  Camera();
+
   /// Screen pixels for each image pixel.
   double zoom() const { return zoom_; }
   bool hasImage() const { return hasImage_; }
@@ -42,6 +45,9 @@ class Camera : public QObject {
 
  signals:
   void changed();
+  /// The same for widgets other than views, and at most five times a second. When one of them repaints along
+  /// with a view, Qt paints and uploads the whole window, which can take longer than a frame.
+  void changedLately();
   /// By a zoom, a pan or a fit, as against by a new size.
   void moved();
 
@@ -49,6 +55,7 @@ class Camera : public QObject {
   QPointF viewCentre() const { return QPointF(view_.width(), view_.height()) / 2; }
   double fittingZoom() const;
   void refit();
+  void announce();
 
   QSize image_{1, 1};
   QSize view_{1, 1};
@@ -57,6 +64,8 @@ class Camera : public QObject {
   double zoom_ = 1;
   bool fitted_ = true;
   bool hasImage_ = false;
+  QTimer quiet_;
+  bool changedWhileQuiet_ = false;
 };
 
 }  // namespace seamscope

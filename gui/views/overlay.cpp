@@ -6,6 +6,7 @@
 #include "gui/inspect/readout.hpp"
 #include "gui/theme.hpp"
 #include "gui/views/pixel_label.hpp"
+#include "gui/views/text_batch.hpp"
 
 namespace seamscope {
 namespace {
@@ -42,19 +43,18 @@ void Overlay::printValues(const Outcome& outcome, View view, const Picture& pict
   };
   const Region visible = Region::spanning(pixelAt(room.topLeft()), pixelAt(room.bottomRight()))
                              .within(Region::of(outcome.input.layout()));
-  painter_.save();
-  painter_.setClipRect(room);
   QFont font = painter_.font();
   font.setPixelSize(std::min(qRound(zoom_ / 5.2), 16));
-  painter_.setFont(font);
+  TextBatch texts(font);
   for (int y = visible.y; y < visible.endY(); ++y) {
     for (int x = visible.x; x < visible.endX(); ++x) {
       const PixelLabel label = labelOf(outcome, view, picture, {x, y}, channel);
-      painter_.setPen(theme::inkOn(label.ground));
-      painter_.drawText(placeOf({x, y, 1, 1}), Qt::AlignCenter | Qt::TextDontClip, label.text);
+      texts.add(label.text, placeOf({x, y, 1, 1}).center(), theme::inkOn(label.ground));
     }
   }
-  painter_.restore();
+  painter_.setClipRect(room);
+  texts.draw(painter_);
+  painter_.setClipping(false);
 }
 
 void Overlay::outline(const QRectF& place, const QColor& colour, Qt::PenStyle style) {
@@ -133,6 +133,7 @@ void Overlay::drawMargins(const ErrorSurvey& survey, const Region& image) {
              highest);
   drawMargin(survey.columns, {shown.left(), end.y() + 4, shown.width(), marginSize - 4}, surveyed.left(),
              false, highest);
+  if (highest == 0) return;
   painter_.setPen(theme::colour("muted"));
   painter_.drawText(QRectF(end, QSizeF(marginSize, marginSize)),
                     Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,

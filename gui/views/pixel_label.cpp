@@ -38,7 +38,8 @@ double relativeError(const Comparison& comparison, Pixel pixel, int channel) {
 
 PixelLabel errorLabel(const Comparison& comparison, const Picture& picture, Pixel pixel, int channel) {
   PixelError error = errorAt(comparison, pixel, channel);
-  if (error.kind == ErrorKind::None || error.kind > ErrorKind::Wrong) return {};
+  if (error.kind == ErrorKind::None || error.kind == ErrorKind::NonFinite || comparison.isUnwritten(pixel))
+    return {};
   const bool relative = picture.scale == Scale::Relative;
   if (relative) error.size = 0;
   const QString text = eachChannel(comparison.output.layout(), channel, [&](int each) {
@@ -63,7 +64,7 @@ PixelLabel labelOf(const Outcome& outcome, View view, const Picture& picture, Pi
                                                                {0, picture.range.high}))};
   }
   PixelLabel label = valueLabel(imageOf(outcome, view), picture.range, pixel, channel);
-  if (view == View::Result && errorAt(comparison, pixel).kind == ErrorKind::Unwritten) label.text = "–";
+  if (view == View::Result && comparison.isUnwritten(pixel)) label.text = "–";
   return label;
 }
 

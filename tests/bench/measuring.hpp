@@ -5,6 +5,7 @@
 #include <QElapsedTimer>
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <vector>
 
 #include "core/image/layout.hpp"
@@ -29,8 +30,8 @@ inline void report(const std::string& what, int runs, const std::function<double
   std::vector<double> times;
   for (int run = 1; run <= runs; ++run) times.push_back(measure(run));
   std::ranges::sort(times);
-  fmt::print("{:<72}{:>9.1f} ms  ({:.1f} to {:.1f}, 95% within {:.1f}, {} runs)\n", what,
-             times[times.size() / 2], times.front(), times.back(), times[times.size() * 95 / 100], runs);
+  fmt::print("{:<72}{:>9.1f} ms  ({:.1f} to {:.1f}, mean {:.1f}, {} runs)\n", what, times[times.size() / 2],
+             times.front(), times.back(), std::reduce(times.begin(), times.end()) / runs, runs);
   std::fflush(stdout);
 }
 

@@ -122,14 +122,14 @@ TEST(Survey, TheFoldNamesRowsAndColumnsOnlyWhereTheyStandOut) {
   EXPECT_EQ(sentence([](int x, int) { return x % 16 == 0 || x % 16 == 15; }),
             "Columns 0 and 15 of the block hold 100% of the wrong pixels.");
   EXPECT_EQ(sentence([](int, int y) { return y % 7 == 0; }),
-            "The wrong pixels keep to no row or column of the block.");
+            "No row or column stands out in block after block.");
   EXPECT_EQ(sentence([](int, int) { return 0; }), "No pixel is wrong.");
   EXPECT_EQ(sentence([](int, int) { return 1; }, {1000000, 1000000}), "No device allows this block.");
   // One wrong row of the image is a row of the block too, but says nothing about blocks.
   EXPECT_EQ(sentence([](int, int y) { return y == 79; }),
-            "The wrong pixels keep to no row or column of the block.");
+            "No row or column stands out in block after block.");
   EXPECT_EQ(sentence([](int x, int y) { return x == 3 && y == 9; }),
-            "The wrong pixels keep to no row or column of the block.");
+            "No row or column stands out in block after block.");
 }
 
 TEST(Survey, AHistogramOfIntegersHasWholeBins) {

@@ -145,8 +145,8 @@ TEST_P(Inspecting, ADraggedRectangleHasItsStatisticsAndCanBeJudgedAlone) {
   QTest::mouseMove(&view, placeOf({20, 12}));
   QTest::mouseRelease(&view, Qt::LeftButton, Qt::ShiftModifier, placeOf({20, 12}));
   waitForText("surveyExtent", "10×4 from x=20, y=12");
-  EXPECT_THAT(text("surveyExtent"), HasSubstr("20 of 40 wrong"));
-  EXPECT_EQ(figures("surveyFigures"), "least mean most\nGPU 0 0 0\nCPU 0 13.8 34\nerror  13.8 34");
+  EXPECT_THAT(text("surveyExtent"), HasSubstr("20 of 40 pixels wrong"));
+  EXPECT_EQ(figures("surveyFigures"), "least mean most\nGPU 0 0 0\nCPU 0 13.8 34\nerror  13.8 34\nRMS  20");
   const std::vector<double>& counts = find<Plot>("histogram").data().series.at(0).values;
   EXPECT_EQ(std::tuple(counts.size(), counts[20], counts[33]), std::tuple(34, 10, 10));
 

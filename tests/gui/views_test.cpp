@@ -148,7 +148,8 @@ TEST_P(Views, ZoomAndPanAreLinked) {
   EXPECT_TRUE(sameValues(shown("resultView"), fitted));
   press(Qt::Key_0, Qt::ControlModifier);
   press(Qt::Key_Plus);
-  EXPECT_EQ(text("zoomStatus"), "zoom 200%");
+  EXPECT_EQ(camera().zoom(), 2);
+  waitUntil([&] { return text("zoomStatus") == "zoom 200%"; });
 }
 
 TEST_P(Views, PanesShowSinglyOrSideBySide) {
