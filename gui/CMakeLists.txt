@@ -2,6 +2,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent OpenGLWidgets Widgets GLOBAL
 
 add_library(seamscope_gui STATIC
   display/frame_builder.cpp
+  display/gl_thread.cpp
   display/opengl.cpp
   display/picture_maker.cpp
   display/picture_renderer.cpp

@@ -17,29 +17,23 @@ struct JobWorker::Backend {
   FrameBuilder frames;
 };
 
-JobWorker::JobWorker() : surface_(std::make_unique<OffscreenSurface>()) {
-  inbox_.moveToThread(&thread_);
-  thread_.setObjectName("jobs");
-  thread_.start();
-  QMetaObject::invokeMethod(&inbox_, [this] { findGpus(); });
+JobWorker::JobWorker() {
+  thread_.post([this] { findGpus(); });
 }
 
 JobWorker::~JobWorker() {
   dropJob();
   if (study_) study_->cancel();
-  QMetaObject::invokeMethod(&inbox_, [this] {
-    backend_.reset();
-    thread_.quit();
-  });
-  thread_.wait();
+  thread_.stop([this] { backend_.reset(); });
 }
 
 void JobWorker::submit(Job job, Variation earlierRuns) {
   dropJob();
   dropStudy();
   current_ = std::make_shared<Progress>();
-  QMetaObject::invokeMethod(&inbox_, [this, job = std::move(job), earlier = std::move(earlierRuns),
-                                      progress = current_] { run(job, earlier, progress); });
+  thread_.post([this, job = std::move(job), earlier = std::move(earlierRuns), progress = current_] {
+    run(job, earlier, progress);
+  });
   emit started();
 }
 
@@ -47,8 +41,7 @@ void JobWorker::submit(Study study) {
   dropStudy();
   study_ = std::make_shared<Progress>();
   studyEnded_ = study.ended;
-  QMetaObject::invokeMethod(&inbox_,
-                            [this, study = std::move(study), progress = study_] { run(study, progress); });
+  thread_.post([this, study = std::move(study), progress = study_] { run(study, progress); });
 }
 
 void JobWorker::cancel() {
@@ -56,7 +49,7 @@ void JobWorker::cancel() {
   const bool hadJob = current_ != nullptr;
   dropJob();
   endStudy(Study::Ending::Cancelled);
-  QMetaObject::invokeMethod(&inbox_, [this] {
+  thread_.post([this] {
     if (backend_) backend_->checker.stopBackgroundWork();
   });
   if (hadJob) emit cancelled();
@@ -73,7 +66,7 @@ void JobWorker::endStudy(Study::Ending ending, const QString& message) {
 }
 
 Device& JobWorker::open(const std::string& device) {
-  if (!backend_) backend_ = std::make_unique<Backend>(*surface_);
+  if (!backend_) backend_ = std::make_unique<Backend>(thread_.surface());
   return backend_->devices.open(device);
 }
 

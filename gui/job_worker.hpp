@@ -1,11 +1,10 @@
 #pragma once
 
-#include <QThread>
+#include <QObject>
 
 #include "core/job/checker.hpp"
 #include "gui/display/frame.hpp"
-
-class QOffscreenSurface;
+#include "gui/display/gl_thread.hpp"
 
 namespace seamscope {
 
@@ -68,10 +67,7 @@ class JobWorker : public QObject {
   std::shared_ptr<Progress> current_;
   std::shared_ptr<Progress> study_;
   decltype(Study::ended) studyEnded_;
-  std::unique_ptr<QOffscreenSurface> surface_;
-  QThread thread_;
-  /// Lives on the thread, so that calls can be queued there.
-  QObject inbox_;
+  GlThread thread_{"jobs"};
   /// Made, used and destroyed on the thread.
   std::unique_ptr<Backend> backend_;
 };

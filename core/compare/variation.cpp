@@ -10,7 +10,7 @@ namespace seamscope {
 namespace {
 
 bool sameRun(const Image& first, const Image& second, Pixel start, int length) {
-  const std::size_t pixelBytes = first.channels() * sampleBytes(first.type());
+  const std::size_t pixelBytes = first.layout().pixelBytes();
   return std::memcmp(first.row<std::byte>(start.y) + start.x * pixelBytes,
                      second.row<std::byte>(start.y) + start.x * pixelBytes, length * pixelBytes) == 0;
 }

@@ -41,6 +41,7 @@ struct Layout {
   std::size_t pixels() const { return static_cast<std::size_t>(width) * height; }
   std::size_t samples() const { return pixels() * channels; }
   std::size_t rowSamples() const { return static_cast<std::size_t>(width) * channels; }
+  std::size_t pixelBytes() const { return channels * sampleBytes(type); }
   std::size_t rowBytes() const { return rowSamples() * sampleBytes(type); }
   std::size_t bytes() const { return rowBytes() * height; }
   Layout as(PixelType other) const { return {width, height, channels, other}; }

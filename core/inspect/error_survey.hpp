@@ -37,7 +37,7 @@ struct ErrorSurvey {
 
 ErrorSurvey surveyErrors(const Comparison& comparison, const Region& region, BlockSize block, int channel);
 
-/// "Rows 0 and 15 of each block hold 98% of the wrong pixels."
+/// "Rows 0 and 15 of the block hold 98% of the wrong pixels."
 std::string describeFold(const ErrorSurvey& survey);
 
 /// How many pixels have an error of each size. Bin `n` holds those above n·binWidth, up to (n + 1)·binWidth.

@@ -13,8 +13,7 @@ struct DeviceImage {
   Layout layout;
 
   DeviceImage part(const Region& area) const {
-    const std::size_t pixelBytes = layout.channels * sampleBytes(layout.type);
-    return {data + area.y * pitch + area.x * pixelBytes,
+    return {data + area.y * pitch + area.x * layout.pixelBytes(),
             pitch,
             {area.width, area.height, layout.channels, layout.type}};
   }

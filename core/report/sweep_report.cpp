@@ -24,13 +24,10 @@ std::string fewOf(const std::vector<BlockSize>& blocks) {
 }
 
 std::string pictureClause(const Sweep& launched) {
-  const auto countOf = [&](auto predicate) {
-    return static_cast<std::size_t>(std::ranges::count_if(launched, predicate));
-  };
-  const std::size_t wrong = countOf([](const SweptBlock& each) { return each.outcome.isDefect(); });
-  const bool varies =
-      countOf([](const SweptBlock& each) { return each.outcome.variation.changedPixels > 0; }) > 0;
-  const bool identical = countOf([](const SweptBlock& each) { return !each.sameAsFirst; }) == 0;
+  const std::size_t wrong = std::ranges::count_if(launched, &Outcome::isDefect, &SweptBlock::outcome);
+  const bool varies = std::ranges::any_of(
+      launched, [](const SweptBlock& each) { return each.outcome.variation.changedPixels > 0; });
+  const bool identical = std::ranges::all_of(launched, &SweptBlock::sameAsFirst);
   const std::size_t all = launched.size();
 
   if (all == 1) {
@@ -58,6 +55,16 @@ std::string standing(const std::vector<BlockSize>& fastest, BlockSize block) {
 
 std::size_t widthOf(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+/// The notes that all its blocks have.
+std::vector<std::string> sweepNotes(const Sweep& sweep) {
+  Row notes = sweep.front().outcome.notes;
+  for (const SweptBlock& swept : sweep) {
+    std::erase_if(
+        notes, [&](const std::string& note) { return std::ranges::count(swept.outcome.notes, note) == 0; });
+  }
+  return notes;
 }
 
 }  // namespace
@@ -147,15 +154,6 @@ std::string textSweepReport(const Sweep& sweep) {
   }
   for (const std::string& note : sweepNotes(sweep)) remarks.push_back("Note: " + note);
   return remarks.empty() ? text : fmt::format("{}\n{}\n", text, fmt::join(remarks, "\n"));
-}
-
-std::vector<std::string> sweepNotes(const Sweep& sweep) {
-  Row notes = sweep.front().outcome.notes;
-  for (const SweptBlock& swept : sweep) {
-    std::erase_if(
-        notes, [&](const std::string& note) { return std::ranges::count(swept.outcome.notes, note) == 0; });
-  }
-  return notes;
 }
 
 std::string csvSweepReport(const Sweep& sweep) {

@@ -14,9 +14,6 @@ std::string blockVerdict(const SweptBlock& swept);
 /// Cells for people to read. The first row is the headings, and the others follow the sweep's order.
 std::vector<std::vector<std::string>> sweepTable(const Sweep& sweep);
 
-/// The notes that all its blocks have.
-std::vector<std::string> sweepNotes(const Sweep& sweep);
-
 std::string textSweepReport(const Sweep& sweep);
 std::string csvSweepReport(const Sweep& sweep);
 

@@ -43,9 +43,9 @@ std::string verdictTitle(Verdict verdict) {
   return verdict == Verdict::Match ? "Match" : verdict == Verdict::Rounding ? "Rounding only" : "Defect";
 }
 
-std::string differenceLine(const Evidence& evidence) {
-  const Difference& difference = evidence.difference;
-  const std::uint64_t pixels = evidence.comparison.judgedRegion().pixels();
+std::string differenceLine(const Outcome& outcome) {
+  const Difference& difference = outcome.evidence.difference;
+  const std::uint64_t pixels = outcome.evidence.comparison.judgedRegion().pixels();
   const std::uint64_t wrong = difference.defective();
   std::vector<std::string> parts{
       wrong == 0 ? "No wrong pixel"
@@ -62,10 +62,6 @@ std::string differenceLine(const Evidence& evidence) {
     parts.emplace_back("the rest are exact");  // beside defects, "error 0, PSNR ∞" reads as a contradiction
   }
   return fmt::to_string(fmt::join(parts, " · "));
-}
-
-std::string differenceLine(const Outcome& outcome) {
-  return differenceLine(outcome.evidence);
 }
 
 std::string timeLine(const Outcome& outcome) {

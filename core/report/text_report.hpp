@@ -10,7 +10,6 @@ std::string verdictTitle(Verdict verdict);
 
 /// "1,204 wrong pixels (0.3%) · largest error 87 · PSNR 31.2 dB".
 std::string differenceLine(const Outcome& outcome);
-std::string differenceLine(const Evidence& evidence);
 
 /// "sobel/plain, 16x16 blocks, norm=half", for a job as it ran.
 std::string jobLine(const Job& job, bool withBlock = true);

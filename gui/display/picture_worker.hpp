@@ -1,10 +1,10 @@
 #pragma once
 
-#include <QThread>
+#include <QObject>
 #include <functional>
 #include <memory>
 
-class QOffscreenSurface;
+#include "gui/display/gl_thread.hpp"
 
 namespace seamscope {
 
@@ -24,7 +24,7 @@ class PictureWorker : public QObject {
   PictureWorker();
   ~PictureWorker() override;
 
-  /// Requests are served in order. `failed` is called in place of the delivery when the work throws.
+  /// Requests are served in order. `whenFailed` is called in place of the delivery when the work throws.
   [[nodiscard]] Ticket request(std::function<Delivery(PictureMaker&)> work, Delivery whenFailed = {});
 
   /// Frees what no picture holds.
@@ -36,9 +36,7 @@ class PictureWorker : public QObject {
  private:
   struct Backend;
 
-  std::unique_ptr<QOffscreenSurface> surface_;
-  QThread thread_;
-  QObject inbox_;
+  GlThread thread_{"pictures"};
   /// Made on the thread when first needed, and destroyed there.
   std::unique_ptr<Backend> backend_;
 };

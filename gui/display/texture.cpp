@@ -67,7 +67,6 @@ float Texture::unit() const {
 }
 
 void Texture::upload(const Image& image) const {
-  const std::size_t pixelBytes = layout_.channels * sampleBytes(layout_.type);
   gl().glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   gl().glPixelStorei(GL_UNPACK_ROW_LENGTH, layout_.width);
   for (const Part& part : parts_) {
@@ -75,7 +74,7 @@ void Texture::upload(const Image& image) const {
     inBands(part.area.width, part.area.height, [&](int top, int rows) {
       gl().glTexSubImage2D(GL_TEXTURE_2D, 0, 0, top, part.area.width, rows, channelsOf(layout_),
                            samplesOf(layout_),
-                           image.row<std::byte>(part.area.y + top) + part.area.x * pixelBytes);
+                           image.row<std::byte>(part.area.y + top) + part.area.x * layout_.pixelBytes());
     });
   }
   // Back to the defaults, on which QPainter's own uploads rely.

@@ -19,7 +19,7 @@ Image fromQImage(const QImage& picture) {
 
   const int channels = grey ? 1 : picture.hasAlphaChannel() ? 4 : 3;
   Image image({source.width(), source.height(), channels, deep ? PixelType::U16 : PixelType::U8});
-  const std::size_t keptBytes = channels * sampleBytes(image.type());
+  const std::size_t keptBytes = image.layout().pixelBytes();
   const std::size_t sourceBytes = source.depth() / 8;
   for (int y = 0; y < image.height(); ++y) {
     const uchar* from = source.constScanLine(y);

@@ -51,11 +51,11 @@ QString differenceText(const Comparison& comparison, Pixel pixel, int channel, i
   return typeset(fmt::format("{:+.{}g}", difference, isFloat(comparison.output.type()) ? digits : 10));
 }
 
-QString verdictAt(const Comparison& comparison, Pixel pixel, int channel) {
+QString nameOf(ErrorKind kind) {
   const std::array words{
       QObject::tr("equal"), QObject::tr("not judged"),         QObject::tr("within rounding"),
       QObject::tr("wrong"), QObject::tr("finite in only one"), QObject::tr("never written")};
-  return words.at(static_cast<std::size_t>(errorAt(comparison, pixel, channel).kind));
+  return words.at(static_cast<std::size_t>(kind));
 }
 
 QString threadAt(BlockSize block, Pixel pixel) {

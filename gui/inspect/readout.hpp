@@ -22,7 +22,7 @@ QString sampleText(const Image& image, Pixel pixel, int channel, int digits = 0)
 QString differenceText(const Comparison& comparison, Pixel pixel, int channel, int digits = 4);
 
 /// "equal", "wrong", "never written" and so on.
-QString verdictAt(const Comparison& comparison, Pixel pixel, int channel);
+QString nameOf(ErrorKind kind);
 /// "block (2, 0) · thread (5, 15) · warp 7".
 QString threadAt(BlockSize block, Pixel pixel);
 /// All of it in one line.

@@ -6,7 +6,7 @@ class QGridLayout;
 
 namespace seamscope {
 
-/// A few figures in rows and columns, as labels that can be selected and copied. The first row and column
+/// A few figures in rows and columns. The first row and column
 /// are headings. Its accessible description has it all, a row to a line.
 class FigureTable : public QWidget {
   Q_OBJECT

@@ -35,8 +35,7 @@ PassBar::PassBar(Session& session)
   place_->setMinimumWidth(place_->fontMetrics().horizontalAdvance("000 of 000"));
   search_->setObjectName("firstDifferenceButton");
   finding_->setObjectName("passFinding");
-  for (QWidget* part : std::initializer_list<QWidget*>{iteration_, finding_})
-    part->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+  iteration_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   finding_->setFixedWidth(48 * finding_->fontMetrics().horizontalAdvance('0'));
   for (QWidget* part : std::initializer_list<QWidget*>{makeLabel("muted", tr("buffer")), buffer_,
                                                        makeLabel("muted", tr("iteration")), iteration_,

@@ -11,7 +11,7 @@ class QSlider;
 
 namespace seamscope {
 
-/// "east flux after step 3 of 20".
+/// "east flux after iteration 3 of 20".
 QString describePass(const Job& job, const Pass& pass);
 
 /// Stops an iterating filter at any iteration, and shows any of its buffers there.

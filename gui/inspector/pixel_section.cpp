@@ -107,7 +107,7 @@ void PixelSection::refresh() {
   const bool known = outcome != nullptr && pixel;
   const ErrorKind kind =
       known ? errorAt(outcome->evidence.comparison, *pixel, inspection_.channel()).kind : ErrorKind::Ignored;
-  verdict_->setText(known ? verdictAt(outcome->evidence.comparison, *pixel, inspection_.channel()) : "");
+  verdict_->setText(known ? nameOf(kind) : "");
   setTone(*verdict_, kind == ErrorKind::None       ? "match"
                      : kind == ErrorKind::Rounding ? "rounding"
                      : kind == ErrorKind::Ignored  ? ""

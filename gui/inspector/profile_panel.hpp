@@ -19,7 +19,7 @@ class ProfilePanel : public QFrame {
   QSize sizeHint() const override { return {600, 150}; }
 
  signals:
-  /// "Row 12 · G".
+  /// "row 12, channel G".
   void described(const QString& line);
 
  protected:

@@ -14,7 +14,7 @@ void commitTyping() {
   }
 }
 
-/// Stops what is running; when nothing is, takes away the marks, and then the sweep.
+/// Stops what is running; when nothing is, leaves the sweep, or else takes away the marks.
 void escape(const Workbench& bench) {
   if (bench.session.worker().isBusy() || bench.session.isLooping()) return bench.session.cancel();
   if (bench.pages.showsSweep()) return bench.pages.setShowsSweep(false);

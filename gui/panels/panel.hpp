@@ -2,8 +2,6 @@
 
 #include <QScrollArea>
 
-class QVBoxLayout;
-
 namespace seamscope {
 
 /// A scrolling column of sections, for a dock at the window's side.

@@ -74,8 +74,7 @@ void VerdictBar::showOutcome(const Outcome& outcome) {
   if (const auto& judged = outcome.evidence.comparison.judged)
     headline.prepend(tr("In %1: ").arg(toQString(regionLine(*judged))));
   if (session_.pass()) headline.prepend(tr("In %1: ").arg(describePass(session_.job(), *session_.pass())));
-  showLines(toQString(verdictTitle(verdict)), toQString(std::string(nameOf(verdict))), headline,
-            brieflySaid.join("  "));
+  showLines(toQString(verdictTitle(verdict)), toQString(nameOf(verdict)), headline, brieflySaid.join("  "));
   explanation_->setToolTip(plainToolTip(fullySaid.join('\n')));
 }
 

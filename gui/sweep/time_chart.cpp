@@ -98,8 +98,11 @@ TimeChart::TimeChart(const SweepModel& model, Session& session)
     choose({1 << column, 1 << line});
   });
   for (const auto signal : {&QTableWidget::cellClicked, &QTableWidget::cellActivated})
-    connect(
-        table_, signal, this, [this](int line) { choose(rows_.at(line)); }, Qt::QueuedConnection);
+    connect(table_, signal, this, [this](int line) {
+      // The row is read now, since the sweep may have moved on by the time that the call is served.
+      QMetaObject::invokeMethod(
+          this, [this, block = rows_.at(line)] { choose(block); }, Qt::QueuedConnection);
+    });
 }
 
 void TimeChart::changeEvent(QEvent* event) {
@@ -185,10 +188,11 @@ void TimeChart::fillTable(const std::vector<std::vector<std::string>>& table) {
   for (const std::size_t index : order) {
     const auto row = static_cast<int>(rows_.size());
     rows_.push_back(sweep[index].block());
+    const QString tip = plainToolTip(tipOf(sweep[index], table[0], table[index + 1]));
     for (int column = 0; column < table_->columnCount(); ++column) {
       auto* item = new QTableWidgetItem(toQString(table[index + 1][column]));
       item->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
-      item->setToolTip(plainToolTip(tipOf(sweep[index], table[0], table[index + 1])));
+      item->setToolTip(tip);
       if (sweep[index].outcome.isDefect()) item->setForeground(theme::colour("faulty"));
       if (rows_.back() == session_.job().block) item->setBackground(theme::colour("accentFill"));
       table_->setItem(row, column, item);

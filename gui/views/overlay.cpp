@@ -116,8 +116,9 @@ void Overlay::drawWipe(double share, const QString& left, const QString& right) 
 void Overlay::drawMargins(const ErrorSurvey& survey, const Region& image) {
   const QRectF surveyed = placeOf(survey.region);
   // Beside the image, or at the view's edge where the image reaches that far.
-  const QPointF end(std::clamp(std::ceil(placeOf(image).right()), 0.0, size_.width() - marginSize),
-                    std::clamp(std::ceil(placeOf(image).bottom()), 0.0, size_.height() - marginSize));
+  const QSizeF room = (size_ - QSizeF(marginSize, marginSize)).expandedTo({0, 0});
+  const QPointF end(std::clamp(std::ceil(placeOf(image).right()), 0.0, room.width()),
+                    std::clamp(std::ceil(placeOf(image).bottom()), 0.0, room.height()));
   const QColor ground = theme::colour("surface");
   painter_.fillRect(QRectF(end.x(), 0, marginSize, size_.height()), ground);
   painter_.fillRect(QRectF(0, end.y(), size_.width(), marginSize), ground);
