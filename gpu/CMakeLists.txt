@@ -1,5 +1,31 @@
-add_library(seamscope_gpu STATIC devices.cpp kernel_table.cpp)
-target_link_libraries(seamscope_gpu PUBLIC seamscope_core)
+find_package(cereal REQUIRED GLOBAL)
+
+add_library(seamscope_gpu STATIC
+  devices.cpp
+  kernel_table.cpp
+  process/child_process.cpp
+  process/descriptor.cpp
+  process/workshop.cpp
+  sandbox/isolated_device.cpp
+  sandbox/messages.cpp
+  sandbox/post_mortem.cpp
+  sandbox/runner_link.cpp
+  sandbox/sandbox.cpp
+  source/built_in_copy.cpp
+  source/compiler_log.cpp
+  source/entries.cpp
+  source/habits.cpp
+  source/header_stubs.cpp
+  source/host_code.cpp
+  source/host_compiler.cpp
+  source/outline.cpp
+  source/preprocess.cpp
+  source/resolver.cpp
+  source/signatures.cpp
+  source/slice.cpp
+  source/source_file.cpp
+  source/tile_shape.cpp)
+target_link_libraries(seamscope_gpu PUBLIC seamscope_core PRIVATE cereal::cereal ${CMAKE_DL_LIBS})
 
 set(kernel_sources conversion diffusion gradient heat poison prewitt sobel triangular)
 list(TRANSFORM kernel_sources REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/kernels/\\0.cu")
@@ -12,5 +38,17 @@ function(seamscope_add_kernel_build name)
   target_sources(seamscope_gpu PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
+# The headers that users' kernels are compiled with, and the built-in kernels for the source panel.
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" language/*.cuh kernels/*.cu kernels/*.cuh)
+list(APPEND embedded gpu/cuda/pause_block.cuh gpu/emulator/services.hpp gpu/emulator/thread_state.hpp)
+list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
+set(embed_script "${PROJECT_SOURCE_DIR}/installer/cmake/Embed.cmake")
+add_custom_command(OUTPUT embedded.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${embedded}" -DOUTPUT=embedded.cpp -P "${embed_script}"
+  DEPENDS ${embedded_paths} "${embed_script}"
+  VERBATIM)
+target_sources(seamscope_gpu PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")
+
 add_subdirectory(cuda)
 add_subdirectory(emulator)
+add_subdirectory(runner)

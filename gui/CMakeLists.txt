@@ -39,6 +39,7 @@ add_library(seamscope_gui STATIC
   menus/file_menu.cpp
   menus/help_menu.cpp
   menus/inspect_menu.cpp
+  menus/kernel_menu.cpp
   menus/run_menu.cpp
   menus/view_menu.cpp
   pages.cpp
@@ -58,6 +59,15 @@ add_library(seamscope_gui STATIC
   plots/plot.cpp
   session.cpp
   settings.cpp
+  source/against_section.cpp
+  source/code_editor.cpp
+  source/edited_file.cpp
+  source/highlighter.cpp
+  source/kernel_files.cpp
+  source/kernel_section.cpp
+  source/message_list.cpp
+  source/source_panel.cpp
+  source/value_form.cpp
   sweep/gallery.cpp
   sweep/sweep_model.cpp
   sweep/sweep_page.cpp

@@ -44,14 +44,18 @@ void addTitleBar(QDockWidget& dock) {
 
 }  // namespace
 
-Docks::Docks(QMainWindow& owner, Session& session, Inspection& inspection, const Camera& camera)
+Docks::Docks(QMainWindow& owner, Session& session, Inspection& inspection, const Camera& camera,
+             KernelFiles& files)
     : window(owner),
       inspector(new Inspector(session, inspection)),
       displayBar(new DisplayBar(inspection)),
       passBar(new PassBar(session)),
-      jobDock(addDock(window, Qt::LeftDockWidgetArea, "jobDock", QObject::tr("Job"), new SidePanel(session))),
+      source(new SourcePanel(session, files)),
+      jobDock(addDock(window, Qt::LeftDockWidgetArea, "jobDock", QObject::tr("Job"),
+                      new SidePanel(session, files))),
       inspectorDock(
-          addDock(window, Qt::RightDockWidgetArea, "inspectorDock", QObject::tr("Inspector"), inspector)) {
+          addDock(window, Qt::RightDockWidgetArea, "inspectorDock", QObject::tr("Inspector"), inspector)),
+      sourceDock(addDock(window, Qt::RightDockWidgetArea, "sourceDock", QObject::tr("Source"), source)) {
   jobDock->setTitleBarWidget(new QWidget);
   auto* profile = new ProfilePanel(inspection, camera);
   profileDock =
@@ -61,6 +65,7 @@ Docks::Docks(QMainWindow& owner, Session& session, Inspection& inspection, const
                                         : QObject::tr("Line profile of %1").arg(line));
   });
   addTitleBar(*inspectorDock);
+  addTitleBar(*sourceDock);
   addTitleBar(*profileDock);
   window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
   window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
@@ -69,13 +74,16 @@ Docks::Docks(QMainWindow& owner, Session& session, Inspection& inspection, const
   window.addToolBar(Qt::TopToolBarArea, displayBar);
   window.addToolBar(Qt::BottomToolBarArea, passBar);
   for (QToolBar* bar : std::initializer_list<QToolBar*>{displayBar, passBar}) bar->setMovable(false);
-  for (QWidget* part : std::initializer_list<QWidget*>{inspectorDock, profileDock, displayBar, passBar})
+  for (QWidget* part :
+       std::initializer_list<QWidget*>{inspectorDock, sourceDock, profileDock, displayBar, passBar})
     part->hide();
 
   firstState = window.saveState();
   if (!window.restoreGeometry(storedSetting(geometryKey).toByteArray()))
     window.resize(QSize(1540, 960).boundedTo(window.screen()->availableSize()));
   window.restoreState(storedSetting(docksKey).toByteArray());
+  if (session.job().recipe) sourceDock->show();
+  QObject::connect(&files, &KernelFiles::opened, sourceDock, &QWidget::show);
 }
 
 void Docks::remember() const {

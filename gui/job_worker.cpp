@@ -99,6 +99,12 @@ void JobWorker::run(const Job& job, const Variation& earlierRuns, const std::sha
       current_ = nullptr;
       emit finished(outcome);
     });
+  } catch (const KernelError& error) {
+    post(progress, [this, error] {
+      current_ = nullptr;
+      emit kernelRefused(error.summary());
+      emit failed(error.what(), false);
+    });
   } catch (const std::exception&) {  // Cancelled too, whose report post() drops
     post(progress, [this, message = QString::fromStdString(currentErrorMessage()),
                     outOfMemory = currentErrorIsOutOfMemory()] {

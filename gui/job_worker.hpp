@@ -50,6 +50,8 @@ class JobWorker : public QObject {
   void finished(const seamscope::Outcome& outcome);
   void failed(const QString& message, bool outOfMemory);
   void cancelled();
+  /// Before failed(), with what is known of a user's kernel.
+  void kernelRefused(const seamscope::KernelSummary& summary);
   /// Once; by CUDA's ordinal.
   void gpusFound(const QStringList& names);
 

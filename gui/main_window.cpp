@@ -11,16 +11,18 @@
 
 namespace seamscope {
 
-MainWindow::MainWindow(const Job& job)
+MainWindow::MainWindow(const Job& job, const std::filesystem::path& recipeFile)
     : session_(job),
       inspection_(session_),
       presenter_(session_, inspection_, pictures_),
       saver_(this),
+      kernelFiles_(session_, *this, absolutePathOf(recipeFile)),
       pages_(new Pages(session_, inspection_, pictures_)),
       banner_(new Banner) {
   layOutPanels();
   connectViews();
   connectFiles();
+  connectKernelFiles();
   setAcceptDrops(true);
   setWindowIcon(QIcon(":/icons/seamscope.png"));
   pages_->takeFocus();
@@ -44,11 +46,12 @@ void MainWindow::layOutPanels() {
   stage->addWidget(pages_, 1);
   stage->addWidget(new VerdictBar(session_));
   setStatusBar(new StatusBar(session_, inspection_, *pages_));
-  docks_ = std::make_unique<Docks>(*this, session_, inspection_, pages_->views().camera());
+  docks_ = std::make_unique<Docks>(*this, session_, inspection_, pages_->views().camera(), kernelFiles_);
 
   auto* header = new Header;
-  const Workbench bench{*header, session_, inspection_, opener_, saver_, *pages_, *docks_};
-  for (const auto addMenu : {addFileMenu, addViewMenu, addInspectMenu, addRunMenu}) addMenu(bench);
+  const Workbench bench{*header, session_, inspection_, opener_, saver_, *pages_, *docks_, kernelFiles_};
+  for (const auto addMenu : {addFileMenu, addViewMenu, addInspectMenu, addKernelMenu, addRunMenu})
+    addMenu(bench);
   addHelpMenu(*header);
   setMenuWidget(header);
 }
@@ -108,6 +111,16 @@ void MainWindow::connectFiles() {
   });
 }
 
+void MainWindow::connectKernelFiles() {
+  // Queued, since it may ask a question, which must not hold up the program that a file is dragged from.
+  connect(&opener_, &ImageOpener::kernelWanted, &kernelFiles_, &KernelFiles::open, Qt::QueuedConnection);
+  connect(&kernelFiles_, &KernelFiles::opened, banner_, &Banner::hide);
+  connect(&kernelFiles_, &KernelFiles::failed, banner_, &Banner::showError);
+  connect(docks_->source, &SourcePanel::failed, banner_, &Banner::showError);
+  connect(&kernelFiles_, &KernelFiles::saved, this,
+          [this](const QString& path) { statusBar()->showMessage(tr("Saved %1.").arg(path), 4000); });
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
   if (!ImageOpener::canOpen(*event->mimeData())) return;
   event->setDropAction(Qt::CopyAction);  // never a move, after which the source would delete the file
@@ -121,6 +134,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (!docks_->source->mayLeave()) return event->ignore();
   docks_->remember();
   QMainWindow::closeEvent(event);
 }

@@ -6,6 +6,7 @@
 #include "gui/files/image_opener.hpp"
 #include "gui/files/image_saver.hpp"
 #include "gui/inspect/presenter.hpp"
+#include "gui/source/kernel_files.hpp"
 
 namespace seamscope {
 
@@ -19,7 +20,8 @@ class MainWindow : public QMainWindow {
 
  public:
   /// Nothing is open until the opener is given something.
-  explicit MainWindow(const Job& job);
+  /// `recipeFile` is where the job's recipe came from.
+  explicit MainWindow(const Job& job, const std::filesystem::path& recipeFile = {});
   ~MainWindow() override;
 
   Session& session() { return session_; }
@@ -36,6 +38,7 @@ class MainWindow : public QMainWindow {
   void layOutPanels();
   void connectViews();
   void connectFiles();
+  void connectKernelFiles();
 
   Session session_;
   /// After the session, since it draws from the job worker's textures.
@@ -45,6 +48,7 @@ class MainWindow : public QMainWindow {
   ImageOpener opener_;
   ImageSaver saver_;
   FileWatch watch_;
+  KernelFiles kernelFiles_;
   Pages* pages_;
   Banner* banner_;
   std::unique_ptr<Docks> docks_;

@@ -11,6 +11,8 @@ Session::Session(Job job) : job_(std::move(job)) {
   connect(&pause_, &QTimer::timeout, this, &Session::repeat);
   connect(&worker_, &JobWorker::finished, this, &Session::finish);
   connect(&worker_, &JobWorker::failed, this, &Session::fail);
+  connect(&worker_, &JobWorker::kernelRefused, this,
+          [this](const KernelSummary& summary) { kernel_ = summary; });
   connect(&worker_, &JobWorker::cancelled, this, [this] {
     outcome_.reset();
     enter(State::Cancelled);
@@ -35,6 +37,8 @@ void Session::open(const Document& document) {
 void Session::setJob(Job job) {
   const bool sameFilter = job.filter == job_.filter && job.variant == job_.variant;
   if (job.seed != job_.seed) lastSeed_.reset();
+  const auto sourceOf = [](const Job& each) { return each.recipe ? each.recipe->source : ""; };
+  if (sourceOf(job) != sourceOf(job_)) kernel_ = {};
   job_ = std::move(job);
   job_.image = document_.image;
   if (pass_ && (!sameFilter || pass_->iteration > iterationsOf(job_))) pass_.reset();
@@ -68,6 +72,7 @@ void Session::run() {
 
 void Session::runAfresh() {
   lastSeed_.reset();
+  if (job_.recipe) ++job_.recipe->revision;
   run();
 }
 
@@ -80,6 +85,7 @@ Job Session::replayedJob() const {
 void Session::adopt(const Outcome& outcome, std::optional<Pass> pass) {
   worker_.dropJob();
   job_.block = outcome.job.block;
+  job_.blockFromKernel = false;
   pass_ = std::move(pass);
   emit jobChanged();
   emit adopted(outcome);
@@ -125,7 +131,11 @@ void Session::finish(const Outcome& outcome) {
   outcome_->addNotes(document_.notes);
   lastSeed_ = outcome.job.seed;
   if (looping_) pause_.start();
+  kernel_ = outcome.kernel.value_or(KernelSummary());
+  if (job_.blockFromKernel && std::exchange(job_.block, outcome.job.block) != outcome.job.block)
+    emit jobChanged();
   enter(State::Finished);
+  if (job_.recipe) emit kernelChanged();
 }
 
 void Session::fail(const QString& message, bool outOfMemory) {
@@ -137,6 +147,7 @@ void Session::fail(const QString& message, bool outOfMemory) {
   outcome_.reset();
   failure_ = message;
   enter(State::Failed);
+  if (job_.recipe) emit kernelChanged();
 }
 
 }  // namespace seamscope

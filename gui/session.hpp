@@ -35,6 +35,9 @@ class Session : public QObject {
   /// When the state is Failed.
   const QString& failure() const { return failure_; }
 
+  /// What the last job to end made of the recipe's file; empty without one.
+  const KernelSummary& kernel() const { return kernel_; }
+
   // Each of these starts the job.
   void open(const Document& document);
   /// The job's image is ignored.
@@ -42,7 +45,7 @@ class Session : public QObject {
   void editJob(const std::function<void(Job&)>& edit);
   void setPass(std::optional<Pass> pass);
   void run();
-  /// With a new race, even at a pass.
+  /// With a new race, even at a pass, and with a user's files read anew.
   void runAfresh();
 
   /// The job with the seed of its last run, so that its passes replay that run's race.
@@ -60,6 +63,7 @@ class Session : public QObject {
   /// Or its pass.
   void jobChanged();
   void stateChanged();
+  void kernelChanged();
   void loopingChanged(bool looping);
   void adopted(const seamscope::Outcome& outcome);
   void scopeDropped(const QString& message);
@@ -82,6 +86,7 @@ class Session : public QObject {
   State state_ = State::Starting;
   std::optional<Outcome> outcome_;
   QString failure_;
+  KernelSummary kernel_;
   bool looping_ = false;
   QTimer patience_;
   QTimer pause_;

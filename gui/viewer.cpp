@@ -68,7 +68,7 @@ void requireOpenGl() {
 int showWindow(const CommandLine& line) {
   requireOpenGl();
 
-  MainWindow window(line.job);
+  MainWindow window(line.job, line.recipeFile);
   Session& session = window.session();
   // With nobody to read the window, or with files to write for this very image, a failure ends the program.
   const bool scripted =

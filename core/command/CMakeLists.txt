@@ -1,5 +1,13 @@
 find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
-add_library(seamscope_command STATIC command_line.cpp deliver.cpp)
-target_link_libraries(seamscope_command PUBLIC seamscope_core seamscope_files PRIVATE CLI11::CLI11)
+add_library(seamscope_command STATIC
+  command_line.cpp
+  deliver.cpp
+  kernel_options.cpp
+  recipe_reader.cpp
+  recipe_writer.cpp)
+target_link_libraries(seamscope_command
+  PUBLIC seamscope_core seamscope_files
+  PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 target_compile_definitions(seamscope_command PRIVATE SEAMSCOPE_VERSION="${PROJECT_VERSION}")

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
-
+#include "core/command/kernel_options.hpp"
+#include "core/command/recipe_file.hpp"
 #include "core/files/save_image.hpp"
 #include "core/filters/filter.hpp"
 #include "core/job/job_text.hpp"
@@ -19,20 +19,8 @@ struct FilterChoice {
   std::string variant;
   std::vector<std::string> settings;
   std::optional<int> runs;
+  KernelOptions kernel;
 };
-
-CLI::Option* addText(CLI::App& app, const std::string& name, const std::string& form, const std::string& help,
-                     const std::function<void(const std::string&)>& read) {
-  return app.add_option_function(name, read, help)->type_name(form);
-}
-
-CLI::Option* addPath(CLI::App& app, const std::string& name, const std::string& help,
-                     std::filesystem::path& path) {
-  return addText(app, name, "FILE", help, [name, &path](const std::string& text) {
-    if (text.empty()) throw Error(fmt::format("{} is an empty file name.", name));
-    path = text;
-  });
-}
 
 void addJobOptions(CLI::App& app, CommandLine& line, FilterChoice& choice) {
   Job& job = line.job;
@@ -61,18 +49,20 @@ void addJobOptions(CLI::App& app, CommandLine& line, FilterChoice& choice) {
   addText(app, "--tolerance", "X", "The largest difference that counts as rounding",
           [&](const auto& text) { job.tolerance = parseTolerance(text); });
   CLI::Option* shake = app.add_flag_callback(
-      "--shake", [&] { job.shake = true; }, "Disturb the order of blocks (default for faulty variants)");
+      "--shake", [&] { job.shake = true; },
+      "Disturb the order of blocks (default, except for correct built-in variants)");
   app.add_flag_callback(
          "--no-shake", [&] { job.shake = false; }, "Leave the order of blocks alone")
       ->excludes(shake);
   addText(app, "--seed", "N", "Replay an emulator's order",
           [&](const auto& text) { job.seed = parseSeed(text); });
   app.add_flag("--json", line.json, "Print the result as JSON");
+  choice.kernel.addTo(app);
 }
 
 /// Those that a sweep has no use for.
 void addSingleJobOptions(CLI::App& app, CommandLine& line) {
-  addText(app, "--block", "WxH", "Threads a block (default: 16x16)",
+  addText(app, "--block", "WxH", "Threads a block (default: 16x16, or what your kernel's file suggests)",
           [&](const auto& text) { line.job.block = parseBlock(text); });
   addPath(app, "--output", "Save the result", line.output);
   addPath(app, "--heatmap", "Save the heatmap", line.heatmap);
@@ -97,7 +87,20 @@ void refuseInSweep(CLI::App& app, CLI::App& sweep) {
   }
 }
 
+void takeFile(const std::string& file, CommandLine& line, KernelOptions& kernel) {
+  if (file.empty()) throw Error("IMAGE is an empty file name.");
+  if (isKernelSource(file) || isRecipeFile(file)) return kernel.take(file);
+  if (!line.image.empty())
+    throw Error(fmt::format("'{}' and '{}' are two images; open one, with a .cu or .toml file if you like.",
+                            line.image.string(), file));
+  line.image = file;
+}
+
+/// With a recipe, this is only what the viewer's filter list starts on.
 void chooseFilter(Job& job, FilterChoice choice) {
+  if (job.recipe && !(choice.filter + choice.variant).empty())
+    throw Error("Run a built-in --filter or your own kernel, not both; --against FILTER compares the two.");
+  if (job.recipe) choice.settings.clear();
   if (choice.filter.empty()) {  // the viewer opens on stripes
     choice.filter = "gradient";
     if (choice.variant.empty()) choice.variant = "in-place";
@@ -122,6 +125,12 @@ void checkDestinations(const CommandLine& line) {
   };
   std::vector<std::filesystem::path> taken;
   if (!line.image.empty()) taken.push_back(fullPath(line.image));
+  if (const auto& recipe = line.job.recipe) {
+    if (!recipe->expectation.file.path.empty()) taken.push_back(fullPath(recipe->expectation.file.path));
+    for (const auto& named : recipe->buffers) {
+      if (!named.second.file.path.empty()) taken.push_back(fullPath(named.second.file.path));
+    }
+  }
   for (const std::filesystem::path& path : {line.output, line.heatmap, line.screenshot, line.sheet}) {
     if (path.empty()) continue;
     checkSavable(path);
@@ -143,7 +152,11 @@ CommandLine parseCommandLine(int argc, const char* const* argv) {
   app.footer("Exit status: 0 no defect, 1 a defect (check and sweep), 2 could not run.");
   app.set_version_flag("--version", "seamscope " SEAMSCOPE_VERSION);
   app.require_subcommand(0, 1);
-  addPath(app, "IMAGE", "The image to open (default: a sample picture)", line.image);
+  std::vector<std::string> files;
+  app.add_option("FILES", files, "An image (default: a sample picture), and a .cu file or a .toml recipe")
+      ->expected(0, 2)
+      ->allow_extra_args(false)
+      ->type_name("");
   addJobOptions(app, line, choice);
   addSingleJobOptions(app, line);
   CLI::Option* screenshot =
@@ -177,12 +190,18 @@ CommandLine parseCommandLine(int argc, const char* const* argv) {
   if (*check) line.command = Command::Check;
   if (*sweep) line.command = Command::Sweep;
 
-  if ((*check || *sweep) && choice.filter.empty())
-    throw Error(
-        fmt::format("{} needs --filter NAME; 'seamscope list' shows them.", *check ? "check" : "sweep"));
+  for (const std::string& file : files) takeFile(file, line, choice.kernel);
+  if ((*check || *sweep) && choice.filter.empty() && !choice.kernel.namesKernel()) {
+    throw Error(fmt::format(
+        "{} needs --filter NAME, --kernel FILE.cu or --recipe FILE.toml; 'seamscope list' shows the filters.",
+        *check ? "check" : "sweep"));
+  }
+  choice.kernel.apply(line.job, choice.settings, app.count("--block") + check->count("--block") > 0);
+  line.recipeFile = choice.kernel.recipeFile();
   line.job.runs = choice.runs.value_or(*sweep ? defaultSweepRuns : 1);
   chooseFilter(line.job, choice);
   checkDestinations(line);
+  if (line.job.recipe) loadRecipeImages(*line.job.recipe);
   return line;
 }
 

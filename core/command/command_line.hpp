@@ -26,6 +26,9 @@ struct CommandLine {
   std::vector<BlockSize> blocks;
   std::filesystem::path sheet;
   bool csv = false;
+
+  /// Where the job's recipe came from, if from a file.
+  std::filesystem::path recipeFile;
 };
 
 /// Prints --help and --version itself. Throws an Error for anything that is wrong before any work is done.

@@ -11,6 +11,7 @@ struct Finding {
   bool proven = false;
   std::string message;
   std::string fix;
+  std::vector<SourcePlace> places;
 };
 
 enum class Verdict { Match, Rounding, Defect };

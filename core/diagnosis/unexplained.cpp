@@ -7,7 +7,9 @@ namespace seamscope {
 
 std::optional<Finding> detectUnexplained(const Evidence& evidence) {
   const Difference& difference = evidence.difference;
-  if (evidence.launchFailure || difference.wrong.count + difference.nonFinite.count == 0) return std::nullopt;
+  if (evidence.launchFailure || evidence.disagreement ||
+      difference.wrong.count + difference.nonFinite.count == 0)
+    return std::nullopt;
   std::vector<std::string> sentences;
   if (difference.wrong.count > 0) {
     const double tolerance = evidence.comparison.reference.tolerance;

@@ -1,3 +1,4 @@
+#include <bit>
 #include "core/filters/built_in.hpp"
 #include "core/filters/plans.hpp"
 #include "core/filters/references.hpp"
@@ -29,6 +30,15 @@ Plan missingBarrier(const FilterCall& call, BlockSize block) {
 
 Plan noHalo(const FilterCall& call, BlockSize block) {
   return withTile(onePass("triangularNoHalo", call, block, call.image.type()), block, 0);
+}
+
+Plan hostPointer(const FilterCall& call, BlockSize block) {
+  const std::array weights{3, 2, 1};
+  const auto address = std::bit_cast<std::array<std::byte, sizeof(void*)>>(weights.data());
+  Plan plan = onePass("triangularWeighted", call, block, call.image.type(),
+                      {Packed<BufferId>{{address.begin(), address.end()}}});
+  plan.timeoutSeconds = defaultTimeoutSeconds(call.image.layout(), true);
+  return plan;
 }
 
 /// For each sample of a band, the weight of the taps that fall inside the image.
@@ -70,7 +80,11 @@ Filter triangularFilter() {
                    {"no-halo",
                     "Stages only the block's own pixels, so every block edge is treated as the edge of the "
                     "image.",
-                    noHalo, "tiled"}},
+                    noHalo, "tiled"},
+                   {"host-pointer",
+                    "Is given its weights as a host array that was never copied to the device, so its first "
+                    "read is illegal.",
+                    hostPointer, "plain"}},
       .reference = reference};
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/image/display_range.hpp"
 #include "core/image/opencv.hpp"
 #include "core/support/parallel.hpp"
 
@@ -47,6 +48,19 @@ Image toGray(const Image& image) {
     }
   });
   return gray;
+}
+
+Image withChannels(const Image& image, int channels) {
+  if (channels == image.channels()) return image;
+  if (channels == 1) return toGray(image);
+  std::vector<cv::Mat> planes;
+  cv::split(asMat(image), planes);
+  planes.resize(3, cv::Mat(planes.front()));
+  if (channels == 4)
+    planes.emplace_back(planes.front().size(), planes.front().type(), cv::Scalar(fullScale(image)));
+  cv::Mat merged;
+  cv::merge(planes, merged);
+  return fromMat(merged);
 }
 
 Image convertTo(const Image& image, PixelType type) {

@@ -8,6 +8,9 @@ namespace seamscope {
 /// Rec. 601 luma in the same type; alpha is dropped.
 Image toGray(const Image& image);
 
+/// Grey, RGB or RGBA from any of them. Grey is repeated to make colour, and a new alpha is at full scale.
+Image withChannels(const Image& image, int channels);
+
 /// Values are kept, not rescaled: rounded to the nearest, clamped to the type's range, NaN to 0 for integers.
 Image convertTo(const Image& image, PixelType type);
 

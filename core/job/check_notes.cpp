@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/image/display_range.hpp"
+#include "core/job/job_text.hpp"
 #include "core/support/text.hpp"
 
 namespace seamscope {
@@ -35,6 +36,33 @@ std::vector<std::string> checkNotes(const Outcome& outcome, bool knownFaulty, bo
                     brief(*outcome.job.tolerance)));
   }
   return notes;
+}
+
+std::vector<std::string> ownKernelNotes(const Outcome& outcome, const KernelSummary& summary,
+                                        const Layout& image, bool convertedExactly) {
+  std::vector<std::string> notes;
+  for (const BoundStep& step : summary.steps) {
+    if (!step.correction || !outcome.isDefect()) continue;
+    notes.push_back(fmt::format("A corrected launch of {}: --block {} --grid '{}'.", step.entry,
+                                blockText(step.correction->block), step.correction->grid));
+  }
+  const bool comparedBuilds =
+      !summary.ladder.empty() || (outcome.evidence.disagreement &&
+                                  outcome.evidence.disagreement->between == Disagreement::Between::Builds);
+  if (outcome.device.emulated && (comparedBuilds || outcome.job.recipe->build != Build::Level3))
+    notes.emplace_back("On the emulator, a build tests the host's compiler, not NVIDIA's.");
+  if (outcome.input.layout() != image || !convertedExactly) {
+    notes.push_back(fmt::format(
+        "The image is {}; the kernel's pointer gets it as {}. Values are {}, not rescaled.", describe(image),
+        describe(outcome.input.layout()), convertedExactly ? "kept" : "rounded or clamped"));
+  }
+  return notes;
+}
+
+std::string missingHeadersNote(const KernelSummary& summary) {
+  if (summary.missingHeaders.empty()) return "";
+  return fmt::format("\nNot found, and so left out: {}. -I adds a folder, and -D a macro.",
+                     listed(summary.missingHeaders));
 }
 
 }  // namespace seamscope

@@ -7,6 +7,7 @@
 #include "core/image/image.hpp"
 #include "core/job/scope.hpp"
 #include "core/plan/plan.hpp"
+#include "core/recipe/recipe.hpp"
 
 namespace seamscope {
 
@@ -37,7 +38,7 @@ struct Job {
   std::string device = "auto";
   /// Unset: the filter's own.
   std::optional<double> tolerance;
-  /// Unset: faulty variants are shaken.
+  /// Unset: faulty variants and users' kernels are shaken.
   std::optional<bool> shake;
   /// Unset: a new one for each run.
   std::optional<std::uint64_t> seed;
@@ -46,6 +47,15 @@ struct Job {
   int runs = 1;
   /// A buffer to judge in place of the result; see Variant::intermediates.
   std::string intermediate;
+  /// A user's kernels, in place of the filter, its variant and its parameters.
+  std::optional<Recipe> recipe;
+  /// With a recipe: the file's own launch or tile decides the block.
+  bool blockFromKernel = false;
 };
+
+bool isShaken(const Job& job);
+
+/// "sobel/plain", or the name of a user's file.
+std::string nameOf(const Job& job);
 
 }  // namespace seamscope

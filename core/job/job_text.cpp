@@ -161,4 +161,28 @@ Parameters parseSettings(std::string_view filter, const std::vector<std::string>
   return parameters;
 }
 
+int parseIterations(std::string_view text) {
+  const auto count = wholeNumber(text, 1, mostIterations);
+  if (!count)
+    throw Error(fmt::format("'{}' is no number of iterations; give 1 to {}.", text, grouped(mostIterations)));
+  return static_cast<int>(*count);
+}
+
+void completeExpectation(Expectation& expectation, const std::vector<std::string>& settings) {
+  const std::array named{!expectation.filter.empty(), !expectation.file.path.empty(),
+                         !expectation.function.empty()};
+  if (std::ranges::count(named, true) > 1)
+    throw Error("A kernel is held against a filter, a file or a function: name only one.");
+  if (expectation.function.empty() && !expectation.functionArguments.empty())
+    throw Error("There are arguments for a reference function, but none is named.");
+  if (expectation.filter.empty()) {
+    if (settings.empty()) return;
+    throw Error("'set' is for the filter that 'against' names. A kernel's own parameters go in 'args'.");
+  }
+  const Filter& filter = findFilter(expectation.filter);
+  for (const auto& [name, value] : parseSettings(filter.name, settings))
+    expectation.filterParameters[name] = value;
+  filter.complete(filter.variants.front(), expectation.filterParameters);
+}
+
 }  // namespace seamscope

@@ -39,4 +39,9 @@ std::uint64_t parseSeed(std::string_view text);
 /// "NAME=VALUE" settings, checked against the filter's parameters. The last of a name wins.
 Parameters parseSettings(std::string_view filter, const std::vector<std::string>& settings);
 
+int parseIterations(std::string_view text);
+
+/// Adds "NAME=VALUE" settings for its filter, and checks that it names one reference at most.
+void completeExpectation(Expectation& expectation, const std::vector<std::string>& settings);
+
 }  // namespace seamscope

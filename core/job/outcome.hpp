@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/binding/summary.hpp"
 #include "core/compare/variation.hpp"
 #include "core/diagnosis/diagnosis.hpp"
 #include "core/job/job.hpp"
@@ -25,8 +26,12 @@ struct Outcome {
   Variation variation;
   /// Absent when nothing ran.
   std::optional<Performance> performance;
+  /// For a job with a recipe.
+  std::optional<KernelSummary> kernel;
 
   bool isDefect() const { return diagnosis.verdict == Verdict::Defect; }
+  /// A user's kernel may give other channels than it takes.
+  const Layout& resultLayout() const { return evidence.comparison.output.layout(); }
 
   void addNotes(const std::vector<std::string>& more) { notes.insert(notes.end(), more.begin(), more.end()); }
 };

@@ -14,7 +14,7 @@ struct Pass {
   bool operator==(const Pass&) const = default;
 };
 
-/// 0 for a filter of one pass.
+/// 0 for a filter of one pass, and for a user's kernel, which has no reference for its passes.
 int iterationsOf(const Job& job);
 
 /// The job, stopped at that pass.

@@ -10,8 +10,9 @@
 
 namespace seamscope {
 
-PreparedInput prepare(const Image& source, const Conversion& conversion) {
+PreparedInput prepare(const Image& source, const Conversion& conversion, bool anyType) {
   PreparedInput input{source, conversion, conversion.gray ? toGray(source) : source};
+  input.anyType = anyType;
   const auto convert = [&](PixelType type) {
     const Image before = std::exchange(input.image, convertTo(input.image, type));
     return before.type() == type || sameValues(before, input.image);
@@ -21,7 +22,8 @@ PreparedInput prepare(const Image& source, const Conversion& conversion) {
     input.notes.push_back(fmt::format("Converting {} to {} rounded or clamped some values.",
                                       nameOf(source.type()), nameOf(*conversion.type)));
   }
-  if (const PixelType type = input.image.type(); type == PixelType::I32 || type == PixelType::F64) {
+  if (const PixelType type = input.image.type();
+      !anyType && (type == PixelType::I32 || type == PixelType::F64)) {
     const bool exact = convert(PixelType::F32);
     input.notes.push_back(fmt::format("The {} image is filtered as f32, which {}.", nameOf(type),
                                       exact ? "holds all its values exactly" : "rounds some of its values"));

@@ -7,6 +7,7 @@
 #include <optional>
 #include "core/image/image.hpp"
 #include "core/plan/device_image.hpp"
+#include "core/plan/fault.hpp"
 #include "core/plan/plan.hpp"
 #include "core/support/error.hpp"
 #include "core/support/progress.hpp"
@@ -35,6 +36,8 @@ struct KernelInfo {
   /// Below the device's limit when the kernel needs many registers.
   std::uint64_t mostThreads = 0;
   std::size_t staticSharedBytes = 0;
+  /// Whether it is __launch_bounds__ that sets `mostThreads`.
+  bool bounded = false;
 };
 
 /// How full a launch can keep one multiprocessor.
@@ -57,21 +60,21 @@ struct Schedule {
   std::uint64_t seed = 0;
   /// GPU only: empty the L2 cache first, so that no launch is timed on what the run before left there.
   bool coldCache = false;
+  /// As in Plan. Where it is set, the emulator also rejects addresses outside the plan's memory.
+  double timeoutSeconds = 0;
 };
 
 /// A launch whose buffers have become addresses.
 struct BoundLaunch {
   const Launch* launch = nullptr;
-  std::vector<std::variant<DeviceImage, int, float>> values;
+  std::vector<std::variant<DeviceImage, int, float, Packed<DeviceImage>>> values;
 
   /// One pointer for each value, as cudaLaunchKernel takes them.
-  std::vector<const void*> pointers() const {
-    std::vector<const void*> all;
-    all.reserve(values.size());
-    for (const auto& value : values)
-      all.push_back(std::visit([](auto& v) -> const void* { return &v; }, value));
-    return all;
-  }
+  std::vector<const void*> pointers() const;
+
+  using TextureMaker = std::function<std::uint64_t(const DeviceImage&, const Sampling&)>;
+  /// The same with the addresses and texture objects written into its packed values.
+  BoundLaunch linked(const TextureMaker& makeTexture) const;
 };
 
 /// The kernel did not run. That is a finding about the launch, where other errors are the tool's.
@@ -96,6 +99,8 @@ class TextureLink {
 };
 
 using DeviceMemory = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
+
+class Sandbox;
 
 /// Memory and launches. A device serves one thread, and outlives the memory and links that it hands out.
 class Device {
@@ -125,6 +130,16 @@ class Device {
 
   /// Throws InteropUnavailable.
   virtual std::unique_ptr<TextureLink> linkTexture(unsigned texture) = 0;
+
+  /// Compiles the build of a user's kernels that `schedule` needs, for the launches that follow.
+  /// Throws CompileError.
+  virtual void load(const Program& program, const Schedule& schedule, Progress& progress);
+  /// Where this device runs what may crash or hang.
+  virtual Sandbox& sandbox();
+  /// How often it has lost all its memory. Only a sandbox's device does, when its child process ends.
+  virtual int restarts() const { return 0; }
+  /// Of the last run.
+  virtual Remarks takeRemarks() { return {}; }
 };
 
 inline Image download(Device& device, const DeviceImage& image) {

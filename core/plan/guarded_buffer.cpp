@@ -8,10 +8,11 @@ namespace seamscope {
 namespace {
 
 constexpr std::size_t rowAlignment = 128;
-constexpr std::size_t guardRows = 2;
+/// A texture's first row needs it.
+constexpr std::size_t startAlignment = 512;
 
-std::size_t pitchFor(const Layout& layout) {
-  return (layout.rowBytes() + rowAlignment - 1) / rowAlignment * rowAlignment;
+std::size_t alignedTo(std::size_t alignment, std::size_t bytes) {
+  return (bytes + alignment - 1) / alignment * alignment;
 }
 
 /// Noise, not a constant: a kernel that reads a flat guard below an image of the same shade would pass.
@@ -24,11 +25,12 @@ std::vector<std::byte> guardPattern(std::size_t bytes) {
 
 }  // namespace
 
-GuardedBuffer::GuardedBuffer(Device& device, Layout layout)
+GuardedBuffer::GuardedBuffer(Device& device, Layout layout, Spacing spacing)
     : device_(&device),
-      view_{nullptr, pitchFor(layout), layout},
-      // The extra width keeps a corner tap, two rows and some pixels outside, within the band.
-      guard_(guardPattern(guardRows * view_.pitch + 2 * rowAlignment)),
+      spacing_(spacing),
+      view_{nullptr, spacing.pitch > 0 ? spacing.pitch : alignedTo(rowAlignment, layout.rowBytes()), layout},
+      // The extra width keeps a corner tap, some pixels to the side of the last guard row, within the band.
+      guard_(guardPattern(alignedTo(startAlignment, spacing.guardRows * view_.pitch + 2 * rowAlignment))),
       memory_(device.allocate(2 * guard_.size() + view_.pitch * layout.height)) {
   view_.data = memory_.get() + guard_.size();
   writeGuards();

@@ -16,9 +16,10 @@ struct StrayWrites {
 /// Pitched rows on a device, between two guard bands that absorb and record accesses just outside them.
 class GuardedBuffer {
  public:
-  GuardedBuffer(Device& device, Layout layout);
+  GuardedBuffer(Device& device, Layout layout, Spacing spacing = {});
 
   const DeviceImage& view() const { return view_; }
+  const Spacing& spacing() const { return spacing_; }
 
   /// Sets every byte of the rows, padding included.
   void fill(std::byte value);
@@ -33,6 +34,7 @@ class GuardedBuffer {
   void writeGuards();
 
   Device* device_;
+  Spacing spacing_;
   DeviceImage view_;
   std::vector<std::byte> guard_;
   DeviceMemory memory_;

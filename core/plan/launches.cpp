@@ -1,6 +1,8 @@
 #include "core/plan/launches.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
+#include <cmath>
 
 namespace seamscope {
 namespace {
@@ -29,6 +31,15 @@ Launch overPixels(std::string kernel, const Layout& layout, BlockSize block,
 
 std::size_t tileBytes(BlockSize block, int halo, PixelType type) {
   return sampleBytes(type) * (block.width + 2 * halo) * (block.height + 2 * halo);
+}
+
+std::string describe(const Extent& extent) {
+  return extent.z == 1 ? fmt::format("{}×{}", extent.x, extent.y)
+                       : fmt::format("{}×{}×{}", extent.x, extent.y, extent.z);
+}
+
+double defaultTimeoutSeconds(const Layout& image, bool emulated) {
+  return 10 * std::max(emulated ? std::ceil(static_cast<double>(image.pixels()) / 1e6) : 1, 1.0);
 }
 
 }  // namespace seamscope

@@ -15,4 +15,10 @@ Launch overPixels(std::string kernel, const Layout& layout, BlockSize block, std
 /// The shared memory for one channel of a block's pixels and `halo` more on every side.
 std::size_t tileBytes(BlockSize block, int halo, PixelType type);
 
+/// "16×16", or "16×16×3".
+std::string describe(const Extent& extent);
+
+/// For a launch that may hang: ten seconds, and on the emulator as much for each megapixel.
+double defaultTimeoutSeconds(const Layout& image, bool emulated);
+
 }  // namespace seamscope

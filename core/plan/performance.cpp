@@ -33,10 +33,12 @@ Performance performanceOf(const Plan& plan, const Device& device, const Timing& 
     if (count >= launchesOf[commonest->kernel]) commonest = &launch;
     std::set<std::size_t> buffers;
     for (const Argument& argument : launch.arguments) {
-      const auto* buffer = std::get_if<BufferId>(&argument);
-      if (buffer != nullptr && buffers.insert(buffer->index).second)
-        performance.bytes += plan.buffers[buffer->index].layout.bytes();
+      if (const auto* buffer = std::get_if<BufferId>(&argument)) buffers.insert(buffer->index);
+      if (const auto* packed = std::get_if<Packed<BufferId>>(&argument)) {
+        for (const auto& link : packed->links) buffers.insert(link.buffer.index);
+      }
     }
+    for (const std::size_t index : buffers) performance.bytes += plan.buffers[index].layout.bytes();
   }
   performance.occupancy = device.occupancy(*commonest);
   return performance;

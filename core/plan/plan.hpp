@@ -7,7 +7,9 @@
 #include <variant>
 #include <vector>
 
-#include "core/image/layout.hpp"
+#include <optional>
+#include "core/plan/encoding.hpp"
+#include "core/plan/program.hpp"
 
 namespace seamscope {
 
@@ -26,20 +28,61 @@ struct Extent {
   std::uint64_t count() const { return x * y * z; }
 };
 
-/// What a buffer holds before the first launch. Kernels only read an Input; to work in place they copy it.
-enum class Contents { Input, Poison, Zero };
+/// What a buffer holds before the first launch. Kernels only read an Input; a Copy is theirs to change.
+enum class Contents { Input, Poison, Zero, Copy };
+
+/// Where a buffer's rows lie.
+struct Spacing {
+  /// In bytes; 0 for the next multiple of 128.
+  std::size_t pitch = 0;
+  /// Of the band before the first row, and of that after the last.
+  std::size_t guardRows = 2;
+  bool operator==(const Spacing&) const = default;
+};
 
 struct Buffer {
   std::string name;
   Layout layout;
   Contents contents = Contents::Poison;
+  /// What an Input or Copy holds, where that is not the plan's input.
+  Image image;
+  Spacing spacing;
+  Encoding encoding = Encoding::Plain;
 };
 
 struct BufferId {
   std::size_t index = 0;
 };
 
-using Argument = std::variant<BufferId, int, float>;
+/// How a texture object reads its buffer.
+struct Sampling {
+  /// In the order of CUDA's address modes.
+  enum class Outside { Wrap, Clamp, Mirror, Border };
+
+  Outside outside = Outside::Clamp;
+  bool linear = false;
+  /// Coordinates run from 0 to 1.
+  bool normalized = false;
+  /// Integers are read as floats from 0 to 1.
+  bool unitRange = false;
+  bool operator==(const Sampling&) const = default;
+};
+
+/// An argument of any type, as its bytes.
+template <typename Target>
+struct Packed {
+  /// Where a buffer's address goes, or with `sampling` a texture object over it.
+  struct Link {
+    std::size_t offset = 0;
+    Target buffer;
+    std::optional<Sampling> sampling;
+  };
+
+  std::vector<std::byte> bytes;
+  std::vector<Link> links;
+};
+
+using Argument = std::variant<BufferId, int, float, Packed<BufferId>>;
 
 struct Launch {
   std::string kernel;
@@ -57,6 +100,10 @@ struct Plan {
   /// If not 0: the launches from this one on write the result and nothing else, and no earlier one touches
   /// it. The search for unwritten pixels then repeats only them.
   std::size_t repeatableFrom = 0;
+  /// The kernels that are not built in.
+  std::optional<Program> program;
+  /// If not 0, the kernels may crash or hang: they run in a child process, for this long a launch at most.
+  double timeoutSeconds = 0;
 
   BufferId add(Buffer buffer) {
     buffers.push_back(std::move(buffer));

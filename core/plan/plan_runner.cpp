@@ -15,9 +15,27 @@ constexpr std::byte firstPoison{0xCD};
 
 DeviceResult PlanRunner::run(const Plan& plan, const Image& input, const Schedule& schedule,
                              Progress& progress, const Recognizer& recognize) {
-  allocate(plan);
+  load(plan, schedule, progress);
   if (launchedSinceInspection_) inspect(plan);  // a timed or cancelled run's damage is not this plan's
-  DeviceResult result{.output = buffers_.at(plan.result.index).view()};
+  DeviceResult result;
+  try {
+    result = runOnPoisons(plan, input, schedule, progress, recognize);
+  } catch (const KernelFault& error) {
+    // The device's memory went with the kernel, so the result is shown as it was before the launch.
+    result = {.launchFailure = error.what(), .fault = error.fault()};
+    allocate(plan);
+    reset(plan, input, firstPoison);
+    survivors_->fill(std::byte{0xFF});
+    result.output = valuesOf(plan);
+    if (plan.buffers[plan.result.index].contents == Contents::Poison) result.unwritten = survivors_->view();
+    result.remarks = device_.takeRemarks();
+  }
+  return result;
+}
+
+DeviceResult PlanRunner::runOnPoisons(const Plan& plan, const Image& input, const Schedule& schedule,
+                                      Progress& progress, const Recognizer& recognize) {
+  DeviceResult result;
   survivors_->fill(std::byte{0xFF});
 
   // Any byte can be a right answer, so only what keeps both a poison and its complement is unwritten.
@@ -33,15 +51,18 @@ DeviceResult PlanRunner::run(const Plan& plan, const Image& input, const Schedul
     }
     try {
       validate(plan, device_);
-      const double milliseconds = launch(std::span(plan.launches).subspan(first), schedule, progress);
+      const double milliseconds = launch(plan, first, schedule, progress);
       if (first == 0 && !plan.launches.empty() && !schedule.shake && !schedule.watch)
         result.milliseconds = milliseconds;
     } catch (const LaunchError& error) {
       result.launchFailure = error.what();
     }
+    result.remarks = device_.takeRemarks();
+    result.output = valuesOf(plan);
     if (auto writes = inspect(plan); !writes.empty()) result.strayWrites = std::move(writes);
+    if (plan.buffers[plan.result.index].contents != Contents::Poison) return result;
     if (!again && recognize && recognize(result.output)) return result;
-    if (!poisonSurvives(result.output, poison, progress)) return result;
+    if (!poisonSurvives(buffers_[plan.result.index].view(), poison, progress)) return result;
   }
   result.unwritten = survivors_->view();
   return result;
@@ -49,10 +70,12 @@ DeviceResult PlanRunner::run(const Plan& plan, const Image& input, const Schedul
 
 Timing PlanRunner::time(const Plan& plan, const Image& input, int fewest, std::vector<double> undisturbed,
                         Progress& progress) {
+  const Schedule timed{.coldCache = true};
   const auto once = [&] {
+    load(plan, timed, progress);
     progress.begin(Stage::Timing);
     reset(plan, input, firstPoison);
-    return launch(plan.launches, {.coldCache = true}, progress);
+    return launch(plan, 0, timed, progress);
   };
   if (device_.info().emulated) {
     while (std::ssize(undisturbed) < fewest) undisturbed.push_back(once());
@@ -62,13 +85,24 @@ Timing PlanRunner::time(const Plan& plan, const Image& input, int fewest, std::v
   return sampleTimes(fewest, once);
 }
 
+void PlanRunner::load(const Plan& plan, const Schedule& schedule, Progress& progress) {
+  if (plan.program) device_.load(*plan.program, schedule, progress);
+  allocate(plan);
+}
+
 void PlanRunner::allocate(const Plan& plan) {
-  const auto mismatch = std::ranges::mismatch(
-      buffers_, plan.buffers, {}, [](const GuardedBuffer& buffer) { return buffer.view().layout; },
-      &Buffer::layout);
+  if (std::exchange(restarts_, device_.restarts()) != device_.restarts()) {
+    buffers_.clear();
+    for (auto* each : {&survivors_, &anySurvivor_, &decoded_}) each->reset();
+  }
+  const auto mismatch =
+      std::ranges::mismatch(buffers_, plan.buffers, [](const GuardedBuffer& held, const Buffer& wanted) {
+        return held.view().layout == wanted.layout && held.spacing() == wanted.spacing;
+      });
   buffers_.erase(mismatch.in1, buffers_.end());
   while (buffers_.size() < plan.buffers.size()) {
-    buffers_.emplace_back(device_, plan.buffers[buffers_.size()].layout);
+    const Buffer& wanted = plan.buffers[buffers_.size()];
+    buffers_.emplace_back(device_, wanted.layout, wanted.spacing);
   }
   const Layout mask = plan.buffers.at(plan.result.index).layout.mask();
   if (!survivors_ || survivors_->view().layout != mask) survivors_.emplace(device_, mask);
@@ -77,25 +111,31 @@ void PlanRunner::allocate(const Plan& plan) {
 
 void PlanRunner::reset(const Plan& plan, const Image& input, std::byte poison) {
   for (std::size_t index = 0; index < buffers_.size(); ++index) {
-    const Contents contents = plan.buffers[index].contents;
-    if (contents == Contents::Input) {
-      buffers_[index].upload(input);
-    } else {
-      buffers_[index].fill(contents == Contents::Poison ? poison : std::byte{0});
-    }
+    const Buffer& planned = plan.buffers[index];
+    GuardedBuffer& buffer = buffers_[index];
+    if (planned.contents != Contents::Input)
+      buffer.fill(planned.contents == Contents::Poison ? poison : std::byte{0});
+    if (planned.contents == Contents::Input || planned.contents == Contents::Copy)
+      buffer.upload(planned.image.empty() ? input : planned.image);
   }
 }
 
-double PlanRunner::launch(std::span<const Launch> planned, const Schedule& schedule, Progress& progress) {
+double PlanRunner::launch(const Plan& plan, std::size_t first, Schedule schedule, Progress& progress) {
+  const auto view = [this](BufferId buffer) { return buffers_.at(buffer.index).view(); };
   std::vector<BoundLaunch> launches;
-  launches.reserve(planned.size());
-  for (const Launch& launch : planned) {
+  launches.reserve(plan.launches.size());
+  for (const Launch& launch : std::span(plan.launches).subspan(first)) {
     BoundLaunch& bound = launches.emplace_back(BoundLaunch{&launch});
     for (const Argument& argument : launch.arguments) {
       std::visit(
-          [&]<typename Value>(Value value) {
+          [&]<typename Value>(const Value& value) {
             if constexpr (std::is_same_v<Value, BufferId>) {
-              bound.values.emplace_back(buffers_.at(value.index).view());
+              bound.values.emplace_back(view(value));
+            } else if constexpr (std::is_same_v<Value, Packed<BufferId>>) {
+              Packed<DeviceImage> packed{value.bytes};
+              for (const auto& link : value.links)
+                packed.links.push_back({link.offset, view(link.buffer), link.sampling});
+              bound.values.emplace_back(std::move(packed));
             } else {
               bound.values.emplace_back(value);
             }
@@ -104,7 +144,18 @@ double PlanRunner::launch(std::span<const Launch> planned, const Schedule& sched
     }
   }
   launchedSinceInspection_ = true;
+  schedule.timeoutSeconds = plan.timeoutSeconds;
   return device_.run(launches, schedule, progress);
+}
+
+DeviceImage PlanRunner::valuesOf(const Plan& plan) {
+  const DeviceImage& stored = buffers_.at(plan.result.index).view();
+  const Encoding encoding = plan.buffers[plan.result.index].encoding;
+  if (encoding == Encoding::Plain) return stored;
+  const Image values = decoded(download(device_, stored), encoding);
+  if (!decoded_ || decoded_->view().layout != values.layout()) decoded_.emplace(device_, values.layout());
+  decoded_->upload(values);
+  return decoded_->view();
 }
 
 bool PlanRunner::poisonSurvives(const DeviceImage& output, std::byte poison, Progress& progress) {

@@ -19,6 +19,9 @@ struct DeviceResult {
   std::optional<double> milliseconds;
   /// On two poisons. The output is the second run's.
   bool ranTwice = false;
+  /// Where the launch failure is that of a kernel that had started.
+  std::optional<Fault> fault;
+  Remarks remarks;
 };
 
 /// Runs plans on one device so that nothing can pass unseen: validated, on poisoned outputs, between guards.
@@ -29,6 +32,9 @@ class PlanRunner {
 
   Device& device() const { return device_; }
 
+  /// Compiles what the plan needs, and allocates its buffers. run() does so too. Throws CompileError.
+  void load(const Plan& plan, const Schedule& schedule, Progress& progress);
+
   /// Whether an output is one that is known to be fully written, so that it needs no second poison.
   using Recognizer = std::function<bool(const DeviceImage&)>;
 
@@ -36,14 +42,18 @@ class PlanRunner {
                    const Recognizer& recognize = {});
 
   /// Times the launches of the plan just run at least `fewest` times, never shaken or watched. The emulator
-  /// counts `undisturbed`, the times of earlier runs, among them. Overwrites the result.
+  /// counts `undisturbed`, the times of earlier runs, among them. Overwrites the result. Throws KernelFault.
   Timing time(const Plan& plan, const Image& input, int fewest, std::vector<double> undisturbed,
               Progress& progress);
 
  private:
+  DeviceResult runOnPoisons(const Plan& plan, const Image& input, const Schedule& schedule,
+                            Progress& progress, const Recognizer& recognize);
   void allocate(const Plan& plan);
   void reset(const Plan& plan, const Image& input, std::byte poison);
-  double launch(std::span<const Launch> planned, const Schedule& schedule, Progress& progress);
+  double launch(const Plan& plan, std::size_t first, Schedule schedule, Progress& progress);
+  /// The result, decoded if it needs to be.
+  DeviceImage valuesOf(const Plan& plan);
   bool poisonSurvives(const DeviceImage& output, std::byte poison, Progress& progress);
   std::vector<StrayWrites> inspect(const Plan& plan);
 
@@ -52,6 +62,8 @@ class PlanRunner {
   /// For each pixel, a bit for each sample that has kept its poison in every run so far.
   std::optional<GuardedBuffer> survivors_;
   std::optional<GuardedBuffer> anySurvivor_;
+  std::optional<GuardedBuffer> decoded_;
+  int restarts_ = 0;
   bool launchedSinceInspection_ = false;
 };
 

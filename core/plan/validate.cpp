@@ -10,18 +10,13 @@
 namespace seamscope {
 namespace {
 
-std::string shape(const Extent& extent) {
-  return extent.z == 1 ? fmt::format("{}×{}", extent.x, extent.y)
-                       : fmt::format("{}×{}×{}", extent.x, extent.y, extent.z);
-}
-
 void requireWithin(const Extent& extent, const Extent& limit, std::string_view what, std::string_view unit) {
   if (extent.x == 0 || extent.y == 0 || extent.z == 0) {
-    throw LaunchError(fmt::format("A {} of {} has no {}.", what, shape(extent), unit));
+    throw LaunchError(fmt::format("A {} of {} has no {}.", what, describe(extent), unit));
   }
   if (extent.x > limit.x || extent.y > limit.y || extent.z > limit.z) {
-    throw LaunchError(fmt::format("A {} of {} {} is too large; this device allows {}.", what, shape(extent),
-                                  unit, shape(limit)));
+    throw LaunchError(fmt::format("A {} of {} {} is too large; this device allows {}.", what,
+                                  describe(extent), unit, describe(limit)));
   }
 }
 
@@ -32,7 +27,7 @@ void requireThreads(const Extent& block, std::uint64_t limit, std::string_view l
   if (threads <= static_cast<double>(limit)) return;
   const std::string count = threads < 1e19 ? grouped(block.count()) : brief(threads);
   throw LaunchError(
-      fmt::format("{} is {} threads; {} allows {}.", shape(block), count, limiter, grouped(limit)));
+      fmt::format("{} is {} threads; {} allows {}.", describe(block), count, limiter, grouped(limit)));
 }
 
 std::string signatureOf(const Launch& launch, const Plan& plan) {
@@ -40,6 +35,8 @@ std::string signatureOf(const Launch& launch, const Plan& plan) {
   for (const Argument& argument : launch.arguments) {
     if (const auto* buffer = std::get_if<BufferId>(&argument)) {
       types.push_back(instance("image", plan.buffers.at(buffer->index).layout.type));
+    } else if (std::holds_alternative<Packed<BufferId>>(argument)) {
+      types.emplace_back("bytes");
     } else {
       types.emplace_back(std::holds_alternative<int>(argument) ? "int" : "float");
     }
@@ -49,7 +46,8 @@ std::string signatureOf(const Launch& launch, const Plan& plan) {
 
 void validate(const Launch& launch, const Plan& plan, const KernelInfo& kernel, const LaunchLimits& limits) {
   requireThreads(launch.block, limits.threads, "this device");
-  requireThreads(launch.block, kernel.mostThreads, "this kernel's use of registers");
+  requireThreads(launch.block, kernel.mostThreads,
+                 kernel.bounded ? "this kernel's __launch_bounds__" : "this kernel's use of registers");
   requireWithin(launch.block, limits.block, "block", "threads");
   requireWithin(launch.grid, limits.grid, "grid", "blocks");
   if (const std::size_t bytes = launch.sharedBytes + kernel.staticSharedBytes; bytes > limits.sharedBytes) {

@@ -4,6 +4,7 @@
 
 #include "core/filters/filter.hpp"
 #include "core/job/job_text.hpp"
+#include "core/recipe/recipe_text.hpp"
 #include "core/report/sweep_report.hpp"
 
 namespace seamscope {
@@ -41,9 +42,14 @@ Json toJson(const Difference& difference, double tolerance) {
 }
 
 Json toJson(const Finding& finding) {
-  return {{"cause", finding.cause},     {"evidence", finding.proven ? "proven" : "pattern"},
-          {"message", finding.message}, {"fix", finding.fix},
-          {"lines", Json::array()},     {"period", {{"x", nullptr}, {"y", nullptr}}}};
+  Json lines = Json::array();
+  for (const SourcePlace& place : finding.places) lines.push_back(place.line);
+  return {{"cause", finding.cause},
+          {"evidence", finding.proven ? "proven" : "pattern"},
+          {"message", finding.message},
+          {"fix", finding.fix},
+          {"lines", lines},
+          {"period", {{"x", nullptr}, {"y", nullptr}}}};
 }
 
 Json toJson(const Parameter& parameter) {
@@ -94,6 +100,42 @@ Json toJson(const Occupancy& occupancy) {
           {"shared_bytes", occupancy.sharedBytesPerBlock}};
 }
 
+Json toJson(const std::vector<BoundValue>& values) {
+  Json list = Json::array();
+  for (const auto& [name, type, value, guessed] : values)
+    list.push_back({{"name", name}, {"type", type}, {"value", value}, {"guessed", guessed}});
+  return list;
+}
+
+Json toJson(const BoundStep& step) {
+  const auto sides = [](const Extent& extent) { return Json{extent.x, extent.y, extent.z}; };
+  const auto& fixed = step.correction;
+  return {{"entry", step.entry},
+          {"line", step.place.line},
+          {"arguments", toJson(step.arguments)},
+          {"grid", sides(step.launch.grid)},
+          {"block", sides(step.launch.block)},
+          {"shared_bytes", step.launch.sharedBytes},
+          {"launch", std::array{"given", "file", "covering"}.at(static_cast<std::size_t>(step.origin))},
+          {"corrected", fixed ? Json{{"block", blockText(fixed->block)}, {"grid", fixed->grid}} : Json()}};
+}
+
+Json toJson(const KernelSummary& summary, const Recipe& recipe) {
+  Json steps = Json::array();
+  for (const BoundStep& step : summary.steps) steps.push_back(toJson(step));
+  Json ladder = Json::array();
+  for (const Rung& rung : summary.ladder)
+    ladder.push_back({{"optimize", nameOf(rung.build)}, {"changed_pixels", rung.changedPixels}});
+  return {{"file", recipe.source.string()},
+          {"steps", steps},
+          {"constants", toJson(summary.constants)},
+          {"iterations", recipe.iterations},
+          {"optimize", optimizationText(recipe)},
+          {"against", summary.against},
+          {"ladder", ladder},
+          {"printed", summary.printed}};
+}
+
 Json toJson(const Outcome& outcome) {
   const Job& job = outcome.job;
   const Variation& variation = outcome.variation;
@@ -103,9 +145,10 @@ Json toJson(const Outcome& outcome) {
           {"verdict", nameOf(outcome.diagnosis.verdict)},
           {"device", outcome.device.id},
           {"device_name", outcome.device.name},
-          {"filter", job.filter},
-          {"variant", job.variant},
-          {"parameters", toJson(findFilter(job.filter), job.parameters)},
+          {"filter", job.recipe ? Json() : Json(job.filter)},
+          {"variant", job.recipe ? Json() : Json(job.variant)},
+          {"parameters", job.recipe ? Json::object() : toJson(findFilter(job.filter), job.parameters)},
+          {"kernel", outcome.kernel ? toJson(*outcome.kernel, *job.recipe) : Json()},
           {"block", blockText(job.block)},
           {"shake", *job.shake},
           {"seed", *job.seed},

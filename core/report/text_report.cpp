@@ -4,15 +4,20 @@
 
 #include "core/filters/filter.hpp"
 #include "core/job/job_text.hpp"
+#include "core/report/kernel_report.hpp"
 #include "core/support/text.hpp"
 
 namespace seamscope {
 
 std::string jobLine(const Job& job, bool withBlock) {
-  std::string line = fmt::format("{}/{}", job.filter, job.variant);
+  std::string line = nameOf(job);
   if (withBlock) line += fmt::format(", {} blocks", blockText(job.block));
-  for (const Parameter& parameter : findFilter(job.filter).parameters) {
-    line += fmt::format(", {}={}", parameter.name, parameter.format(job.parameters.at(parameter.name)));
+  if (job.recipe) {
+    if (job.recipe->iterations > 1) line += ", " + counted(job.recipe->iterations, "iteration");
+    if (job.recipe->build != Build::Level3) line += fmt::format(", optimize={}", nameOf(job.recipe->build));
+  } else {
+    for (const Parameter& parameter : findFilter(job.filter).parameters)
+      line += fmt::format(", {}={}", parameter.name, parameter.format(job.parameters.at(parameter.name)));
   }
   if (*job.shake) line += ", shaken";
   return line;
@@ -65,7 +70,7 @@ std::string differenceLine(const Outcome& outcome) {
 }
 
 std::string timeLine(const Outcome& outcome) {
-  if (!outcome.milliseconds) return "no kernel ran";
+  if (!outcome.milliseconds) return outcome.evidence.fault ? "the kernel did not finish" : "no kernel ran";
   return (outcome.device.emulated ? "emulator time " : "kernel ") + duration(*outcome.milliseconds);
 }
 
@@ -75,12 +80,17 @@ std::string textReport(const Outcome& outcome) {
       fmt::format("{}: {}\n", verdictTitle(outcome.diagnosis.verdict), differenceLine(outcome));
   text += fmt::format("  job     {}{}\n", jobLine(job),
                       outcome.replayable ? fmt::format(", seed {}", *job.seed) : "");
+  if (outcome.kernel) text += kernelLines(*outcome.kernel);
   text += fmt::format("  image   {}\n", imageLine(outcome));
   if (outcome.variation.runs > 1) text += fmt::format("  runs    {}\n", variationLine(outcome.variation));
   text += fmt::format("  device  {}, {}\n", outcome.device.name, timeLine(outcome));
   for (const Finding& finding : outcome.diagnosis.findings) {
     text += fmt::format("\n{} ({})  {}\n  Fix: {}\n", finding.cause, finding.proven ? "proven" : "pattern",
                         finding.message, finding.fix);
+  }
+  if (outcome.kernel && !outcome.kernel->printed.empty()) {
+    const std::string& printed = outcome.kernel->printed;
+    text += fmt::format("\nThe kernel printed:\n{}{}", printed, printed.ends_with('\n') ? "" : "\n");
   }
   if (!outcome.notes.empty()) text += fmt::format("\nNote: {}\n", fmt::join(outcome.notes, "\nNote: "));
   return text;

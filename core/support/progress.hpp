@@ -11,12 +11,13 @@ class Cancelled : public std::runtime_error {
   Cancelled() : std::runtime_error("Cancelled.") {}
 };
 
-enum class Stage { Preparing, Running, RunningAgain, Reference, Comparing, Timing };
+enum class Stage { Preparing, Running, RunningAgain, Reference, Comparing, Timing, Compiling };
 
 /// Shared between the threads that work and the one that waits: the first report, the other polls or cancels.
 class Progress {
  public:
   void cancel() { cancelled_ = true; }
+
   Stage stage() const { return stage_; }
   /// Of the current stage, from 0 to 1.
   double fraction() const { return fraction_; }
@@ -67,6 +68,8 @@ constexpr const char* describe(Stage stage) {
       return "Comparing";
     case Stage::Timing:
       return "Timing the kernel";
+    case Stage::Compiling:
+      return "Compiling the kernel";
   }
   return "";
 }

@@ -42,6 +42,7 @@ std::vector<BlockSize> powerOfTwoBlocks() {
 SweptBlock Sweeper::check(BlockSize block, Checker& checker, Device& device, Progress& progress) {
   CheckObserver nobody;
   job_.block = block;
+  job_.blockFromKernel = false;
   SweptBlock swept{checker.check(job_, device, progress, nobody)};
   Outcome& outcome = swept.outcome;
   Comparison& comparison = outcome.evidence.comparison;

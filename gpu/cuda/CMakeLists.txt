@@ -16,10 +16,19 @@ set_source_files_properties(../kernels/diffusion.cu PROPERTIES COMPILE_OPTIONS -
 target_sources(seamscope_gpu PRIVATE
   cuda_device.cpp
   cuda_status.cpp
+  module.cpp
+  nvrtc.cpp
   occupancy.cpp
   plain_copy.cu
   runtime.cpp
   texture_link.cpp
+  texture_objects.cpp
   widen_rgb.cu)
 # The static runtime opens the driver when first used, so the programs start where there is none.
 target_link_libraries(seamscope_gpu PRIVATE CUDA::cudart_static)
+# NVRTC too is opened when first used: by name, or else where this toolkit has it.
+list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_headers)
+set_property(SOURCE nvrtc.cpp TARGET_DIRECTORY seamscope_gpu PROPERTY COMPILE_DEFINITIONS
+  NVRTC_LIBRARY="libnvrtc.so.${CUDAToolkit_VERSION_MAJOR}"
+  NVRTC_FOLDER="${CUDAToolkit_LIBRARY_DIR}"
+  NVRTC_HEADERS="${toolkit_headers}")

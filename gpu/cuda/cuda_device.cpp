@@ -4,16 +4,21 @@
 
 #include <random>
 
+#include "gpu/cuda/module.hpp"
 #include "gpu/cuda/occupancy.hpp"
 #include "gpu/cuda/plain_copy.hpp"
 #include "gpu/cuda/runtime.hpp"
 #include "gpu/cuda/texture_link.hpp"
+#include "gpu/cuda/texture_objects.hpp"
 #include "gpu/kernel_table.hpp"
+#include "gpu/loaded_program.hpp"
+#include "gpu/sandbox/sandbox.hpp"
 
 namespace seamscope {
 namespace {
 
 using cuda::check;
+using cuda::toDim3;
 
 /// Makes the GPU current, and describes it.
 DeviceInfo select(int ordinal) {
@@ -31,10 +36,6 @@ DeviceInfo select(int ordinal) {
            extent(properties.maxGridSize), properties.sharedMemPerBlock}};
 }
 
-dim3 toDim3(const Extent& extent) {
-  return {static_cast<unsigned>(extent.x), static_cast<unsigned>(extent.y), static_cast<unsigned>(extent.z)};
-}
-
 class CudaDevice final : public Device {
  public:
   explicit CudaDevice(int ordinal) : ordinal_(ordinal), info_(select(ordinal)) {
@@ -45,6 +46,11 @@ class CudaDevice final : public Device {
 
   KernelInfo kernelInfo(const std::string& name) const override {
     makeCurrent();
+    if (const auto own = loaded_.indexOf(name)) {
+      const cuda::Module& module = loaded_.module();
+      return loaded_.infoOf(*own, module.attribute(*own, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                            module.attribute(*own, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES));
+    }
     const KernelTable::Kernel& kernel = kernels_.find(name);
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, kernel.entry.handle), "load the kernels on " + info_.name);
@@ -54,6 +60,8 @@ class CudaDevice final : public Device {
 
   std::optional<Occupancy> occupancy(const Launch& launch) const override {
     makeCurrent();
+    if (const auto own = loaded_.indexOf(launch.kernel))
+      return cuda::occupancyOf(loaded_.module().footprint(*own, launch), launch, ordinal_);
     return cuda::occupancyOf(kernels_.find(launch.kernel).entry.handle, launch, ordinal_);
   }
 
@@ -82,14 +90,20 @@ class CudaDevice final : public Device {
     constexpr std::size_t batch = 32;
     makeCurrent();
     std::mt19937_64 random(schedule.seed);
+    cuda::TextureObjects textures;
+    std::vector<BoundLaunch> linked;
+    linked.reserve(launches.size());
+    for (const BoundLaunch& launch : launches)
+      linked.push_back(launch.linked(std::bind_front(&cuda::TextureObjects::over, &textures)));
+    loaded_.resetVariables(launches);
     startTiming(schedule.coldCache);
     for (std::size_t index = 0; index < launches.size(); ++index) {
       if (index > 0 && index % batch == 0) {
-        if (index > batch) check(cudaEventSynchronize(batchEnd_.get()), "run the kernel");
-        check(cudaEventRecord(batchEnd_.get(), stream_.get()), "mark progress");
+        if (index > batch) cuda::checkKernels(cudaEventSynchronize(batchEnd_.get()));
+        cuda::checkKernels(cudaEventRecord(batchEnd_.get(), stream_.get()));
         progress.set(static_cast<double>(index - batch) / static_cast<double>(launches.size()));
       }
-      enqueue(launches[index], schedule.shake, static_cast<unsigned>(random()));
+      enqueue(linked[index], schedule.shake, static_cast<unsigned>(random()));
     }
     return stopTiming();
   }
@@ -106,7 +120,27 @@ class CudaDevice final : public Device {
     return cuda::linkTexture(texture, ordinal_, stream_.get());
   }
 
+  void load(const Program& program, const Schedule& schedule, Progress& /*progress*/) override {
+    makeCurrent();
+    loaded_.load(program, schedule.shake, architecture(), stream_.get());
+  }
+
+  Sandbox& sandbox() override {
+    if (!sandbox_) sandbox_ = makeSandbox(info_, architecture());
+    return *sandbox_;
+  }
+
  private:
+  int architecture() const {
+    int major = 0;
+    int minor = 0;
+    check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, ordinal_),
+          "read the GPU's properties");
+    check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, ordinal_),
+          "read the GPU's properties");
+    return 10 * major + minor;
+  }
+
   void makeCurrent() const { check(cudaSetDevice(ordinal_), "select the GPU"); }
 
   void startTiming(bool coldCache) {
@@ -123,23 +157,29 @@ class CudaDevice final : public Device {
   }
 
   double stopTiming() {
-    check(cudaEventRecord(end_.get(), stream_.get()), "stop timing");
-    check(cudaEventSynchronize(end_.get()), "run the kernel");
+    cuda::checkKernels(cudaEventRecord(end_.get(), stream_.get()));
+    cuda::checkKernels(cudaEventSynchronize(end_.get()));
     float milliseconds = 0;
     check(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()), "read the time");
     return milliseconds;
   }
 
   void enqueue(const BoundLaunch& bound, bool shake, unsigned seed) {
+    const auto own = loaded_.indexOf(bound.launch->kernel);
+    const auto status = own ? static_cast<cudaError_t>(loaded_.module().launch(*own, bound, seed))
+                            : launchBuiltIn(bound, shake, seed);
+    if (cuda::isKernelFault(status)) cuda::checkKernels(status);  // of an earlier launch
+    if (status != cudaSuccess)
+      throw LaunchError(fmt::format("CUDA refused the launch: {}.", cuda::explain(status)));
+  }
+
+  cudaError_t launchBuiltIn(const BoundLaunch& bound, bool shake, unsigned seed) {
     const Launch& launch = *bound.launch;
     std::vector<const void*> arguments = bound.pointers();
     if (shake) arguments.insert(arguments.begin(), &seed);
     const void* kernel = (shake ? shakenKernels_ : kernels_).find(launch.kernel).entry.handle;
-    const cudaError_t status =
-        cudaLaunchKernel(kernel, toDim3(launch.grid), toDim3(launch.block),
-                         const_cast<void**>(arguments.data()), launch.sharedBytes, stream_.get());
-    if (status != cudaSuccess)
-      throw LaunchError(fmt::format("CUDA refused the launch: {}.", cuda::explain(status)));
+    return cudaLaunchKernel(kernel, toDim3(launch.grid), toDim3(launch.block),
+                            const_cast<void**>(arguments.data()), launch.sharedBytes, stream_.get());
   }
 
   int ordinal_;
@@ -151,6 +191,8 @@ class CudaDevice final : public Device {
   DeviceMemory cacheFiller_;
   KernelTable kernels_{cuda_kernels::addAll};
   KernelTable shakenKernels_{shaken_kernels::addAll};
+  LoadedProgram<cuda::Module> loaded_;
+  std::unique_ptr<Sandbox> sandbox_;
 };
 
 }  // namespace

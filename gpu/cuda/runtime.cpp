@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/plan/fault.hpp"
 #include "core/support/error.hpp"
 
 namespace seamscope::cuda {
@@ -18,6 +19,24 @@ void check(cudaError_t status, std::string_view action) {
     throw OutOfMemory(fmt::format("There is not enough GPU memory to {}.", action));
   }
   throw Error(fmt::format("CUDA could not {}: {}.", action, reason));
+}
+
+bool isKernelFault(cudaError_t status) {
+  return status == cudaErrorIllegalAddress || status == cudaErrorLaunchTimeout || status == cudaErrorAssert ||
+         (status >= cudaErrorHardwareStackError && status <= cudaErrorLaunchFailure);
+}
+
+void checkKernels(cudaError_t status) {
+  if (!isKernelFault(status)) return check(status, "run the kernel");
+  using enum Fault::Kind;
+  const bool illegal = status == cudaErrorIllegalAddress || status == cudaErrorInvalidAddressSpace;
+  const Fault::Kind kind = illegal                                 ? IllegalAddress
+                           : status == cudaErrorMisalignedAddress  ? MisalignedAddress
+                           : status == cudaErrorHardwareStackError ? StackOverflow
+                           : status == cudaErrorAssert             ? Assertion
+                           : status == cudaErrorLaunchTimeout      ? Timeout
+                                                                   : Crash;
+  throw KernelFault({kind}, fmt::format("The GPU stopped the kernel: {}.", explain(status)));
 }
 
 Stream makeStream() {

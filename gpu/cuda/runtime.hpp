@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include "core/plan/plan.hpp"
 
 // Error checks and owners for the CUDA runtime.
 namespace seamscope::cuda {
@@ -14,6 +15,14 @@ std::string explain(cudaError_t status);
 
 /// Throws OutOfMemory or Error, naming the action that failed.
 void check(cudaError_t status, std::string_view action);
+
+/// The same, but it throws KernelFault where the status is that of a kernel that went wrong.
+void checkKernels(cudaError_t status);
+bool isKernelFault(cudaError_t status);
+
+inline dim3 toDim3(const Extent& extent) {
+  return {static_cast<unsigned>(extent.x), static_cast<unsigned>(extent.y), static_cast<unsigned>(extent.z)};
+}
 
 template <auto destroy>
 struct Destroyer {

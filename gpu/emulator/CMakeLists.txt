@@ -13,6 +13,11 @@ target_sources(seamscope_gpu PRIVATE
   emulator_device.cpp
   fast_scheduler.cpp
   fiber.cpp
+  module.cpp
   seeded_scheduler.cpp
-  thread_state.cpp)
+  services.cpp
+  stopping.cpp
+  texture.cpp
+  thread_state.cpp
+  warp_meetings.cpp)
 target_link_libraries(seamscope_gpu PRIVATE Boost::context)

@@ -7,12 +7,12 @@
 using seamscope::emulator::Access;
 using seamscope::emulator::SeededScheduler;
 
-#define DEFINE_HOOKS(read, write)                          \
-  void read(const void* address) {                         \
-    SeededScheduler::beforeAccess(address, Access::Read);  \
-  }                                                        \
-  void write(const void* address) {                        \
-    SeededScheduler::beforeAccess(address, Access::Write); \
+#define DEFINE_HOOKS(read, write)                                                       \
+  void read(const void* address) {                                                      \
+    SeededScheduler::beforeAccess(address, Access::Read, __builtin_return_address(0));  \
+  }                                                                                     \
+  void write(const void* address) {                                                     \
+    SeededScheduler::beforeAccess(address, Access::Write, __builtin_return_address(0)); \
   }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the compiler chooses these names
@@ -29,10 +29,10 @@ DEFINE_HOOKS(__tsan_unaligned_read8, __tsan_unaligned_write8)
 DEFINE_HOOKS(__tsan_unaligned_read16, __tsan_unaligned_write16)
 
 void __tsan_read_range(const void* address, std::size_t /*bytes*/) {
-  SeededScheduler::beforeAccess(address, Access::Read);
+  SeededScheduler::beforeAccess(address, Access::Read, __builtin_return_address(0));
 }
 void __tsan_write_range(const void* address, std::size_t /*bytes*/) {
-  SeededScheduler::beforeAccess(address, Access::Write);
+  SeededScheduler::beforeAccess(address, Access::Write, __builtin_return_address(0));
 }
 
 // Clang 15 and later copy structs through this.
@@ -43,7 +43,10 @@ void* __tsan_memcpy(void* to, const void* from, std::size_t bytes) {
 }
 
 void __tsan_init() {}
-void __tsan_func_entry(const void* /*caller*/) {}
+void __tsan_vptr_update(void* /*place*/, void* /*table*/) {}
+void __tsan_func_entry(const void* /*caller*/) {
+  SeededScheduler::beforeCall(__builtin_frame_address(0), __builtin_return_address(0));
+}
 void __tsan_func_exit() {}
 
 }  // extern "C"

@@ -7,7 +7,11 @@
 
 #include "core/support/parallel.hpp"
 #include "gpu/emulator/fast_scheduler.hpp"
+#include "gpu/emulator/module.hpp"
 #include "gpu/emulator/seeded_scheduler.hpp"
+#include "gpu/emulator/texture.hpp"
+#include "gpu/loaded_program.hpp"
+#include "gpu/sandbox/sandbox.hpp"
 
 namespace seamscope {
 namespace {
@@ -21,30 +25,45 @@ double millisecondsSince(std::chrono::steady_clock::time_point start) {
 /// Which block runs at each turn.
 class BlockOrder {
  public:
-  BlockOrder(std::uint64_t blocks, bool shake, std::mt19937_64& random) : shuffled_(shake ? blocks : 0) {
+  BlockOrder(std::uint64_t blocks, bool shake, std::mt19937_64& random)
+      : shuffled_(shake ? std::min(blocks, mostShuffled) : 0) {
     std::iota(shuffled_.begin(), shuffled_.end(), 0);
     std::shuffle(shuffled_.begin(), shuffled_.end(), random);
   }
-  std::uint64_t operator[](std::uint64_t turn) const { return shuffled_.empty() ? turn : shuffled_[turn]; }
+  std::uint64_t operator[](std::uint64_t turn) const {
+    return turn < shuffled_.size() ? shuffled_[turn] : turn;
+  }
 
  private:
+  /// A user's grid can have more blocks than there is memory to list.
+  static constexpr std::uint64_t mostShuffled = 1 << 26;
   std::vector<std::uint64_t> shuffled_;
 };
 
 class EmulatorDevice final : public Device {
  public:
+  explicit EmulatorDevice(std::filesystem::path workshop) : workshop_(std::move(workshop)) {}
+
   const DeviceInfo& info() const override { return info_; }
 
   KernelInfo kernelInfo(const std::string& name) const override {
-    return {kernels_.find(name).signature, info_.limits.threads};
+    const std::optional<std::size_t> own = loaded_.indexOf(name);
+    if (!own) return {kernels_.find(name).signature, info_.limits.threads};
+    // Several kernels' shared variables cannot be told apart.
+    const bool alone = loaded_.program().entries.size() == 1;
+    return loaded_.infoOf(*own, info_.limits.threads, alone ? loaded_.module().sharedBytes() : 0);
   }
 
   std::optional<Occupancy> occupancy(const Launch& /*launch*/) const override { return std::nullopt; }
 
   DeviceMemory allocate(std::size_t bytes) override {
     static constexpr std::align_val_t alignment{256};
-    return {static_cast<std::byte*>(operator new(bytes, alignment)),
-            [](std::byte* memory) { operator delete(memory, alignment); }};
+    auto* memory = static_cast<std::byte*>(operator new(bytes, alignment));
+    allocations_->push_back({memory, bytes});
+    return {memory, [allocations = allocations_](std::byte* begin) {
+              std::erase_if(*allocations, [&](const AddressRange& range) { return range.begin == begin; });
+              operator delete(begin, alignment);
+            }};
   }
 
   void fill(std::byte* begin, std::size_t bytes, std::byte value) override {
@@ -58,33 +77,15 @@ class EmulatorDevice final : public Device {
   }
 
   double run(std::span<const BoundLaunch> launches, const Schedule& schedule, Progress& progress) override {
+    loaded_.resetVariables(launches);
     const auto start = std::chrono::steady_clock::now();
     std::mt19937_64 random(schedule.seed);
-    for (const BoundLaunch& launch : launches) {
-      const KernelTable& table = schedule.watch ? watchedKernels_ : kernels_;
-      const KernelCall call(table.find(launch.launch->kernel).entry, launch);
-      const BlockOrder order(call.blocks(), schedule.shake, random);
-      const auto blocks = static_cast<std::int64_t>(call.blocks());
-      const double blockShare = 1 / static_cast<double>(call.blocks() * launches.size());
-
-      if (schedule.watch) {
-        SeededScheduler scheduler(call, launch, random);
-        for (std::int64_t turn = 0; turn < blocks; ++turn) {
-          scheduler.runBlock(order[turn]);
-          progress.advance(blockShare);
-        }
-        continue;
-      }
-      constexpr std::int64_t threadsPerTask = 8192;
-      parallelFor(blocks, threadsPerTask / std::ssize(call.threads()),
-                  [&](std::int64_t first, std::int64_t end) {
-                    FastScheduler scheduler(call);
-                    for (std::int64_t turn = first; turn < end; ++turn) {
-                      progress.checkpoint();
-                      scheduler.runBlock(order[turn]);
-                    }
-                    progress.advance(blockShare * static_cast<double>(end - first));
-                  });
+    for (const BoundLaunch& planned : launches) {
+      std::list<Texture> textures;
+      const BoundLaunch launch = planned.linked([&](const DeviceImage& image, const Sampling& sampling) {
+        return textures.emplace_back(Texture{image, sampling}).object();
+      });
+      runLaunch(launch, schedule, 1 / static_cast<double>(launches.size()), random, progress);
     }
     return millisecondsSince(start);
   }
@@ -99,16 +100,70 @@ class EmulatorDevice final : public Device {
     throw InteropUnavailable("the emulator's result is in host memory");
   }
 
+  void load(const Program& program, const Schedule& schedule, Progress& progress) override {
+    if (workshop_.empty()) return Device::load(program, schedule, progress);
+    loaded_.load(program, schedule.watch, workshop_);
+  }
+
+  Sandbox& sandbox() override {
+    if (!sandbox_) sandbox_ = makeSandbox(info_, oldestArchitecture);
+    return *sandbox_;
+  }
+
  private:
+  /// What a file's `#if __CUDA_ARCH__` sees. The oldest is the least likely to choose inline PTX.
+  static constexpr int oldestArchitecture = 75;
+
+  void runLaunch(const BoundLaunch& launch, const Schedule& schedule, double share, std::mt19937_64& random,
+                 Progress& progress) {
+    const std::string& name = launch.launch->kernel;
+    const std::optional<std::size_t> own = loaded_.indexOf(name);
+    const KernelCall call(
+        own ? loaded_.module().entry(*own) : (schedule.watch ? watchedKernels_ : kernels_).find(name).entry,
+        launch);
+    if (own && loaded_.program().sequential) return call.runThread();
+
+    const BlockOrder order(call.blocks(), schedule.shake, random);
+    const auto blocks = static_cast<std::int64_t>(call.blocks());
+    const double blockShare = share / static_cast<double>(call.blocks());
+    if (schedule.watch) {
+      SeededScheduler scheduler(call, launch, random);
+      if (schedule.timeoutSeconds > 0) {
+        AddressFence fence = own ? loaded_.module().fence() : AddressFence();
+        fence.others.insert(fence.others.begin(), allocations_->begin(), allocations_->end());
+        scheduler.confine(fence, launch);
+      }
+      for (std::int64_t turn = 0; turn < blocks; ++turn) {
+        scheduler.runBlock(order[turn]);
+        progress.advance(blockShare);
+      }
+      return;
+    }
+    constexpr std::int64_t threadsPerTask = 8192;
+    parallelFor(blocks, threadsPerTask / std::ssize(call.threads()),
+                [&](std::int64_t first, std::int64_t end) {
+                  FastScheduler scheduler(call);
+                  for (std::int64_t turn = first; turn < end; ++turn) {
+                    progress.checkpoint();
+                    scheduler.runBlock(order[turn]);
+                  }
+                  progress.advance(blockShare * static_cast<double>(end - first));
+                });
+  }
+
   DeviceInfo info_{"emulator", "CPU emulator", true, {.sharedBytes = sharedMemoryBytes}};
   KernelTable kernels_{emulated_kernels::addAll};
   KernelTable watchedKernels_{watched_kernels::addAll};
+  std::shared_ptr<std::vector<AddressRange>> allocations_ = std::make_shared<std::vector<AddressRange>>();
+  std::filesystem::path workshop_;
+  LoadedProgram<Module> loaded_;
+  std::unique_ptr<Sandbox> sandbox_;
 };
 
 }  // namespace
 
-std::unique_ptr<Device> openEmulator() {
-  return std::make_unique<EmulatorDevice>();
+std::unique_ptr<Device> openEmulator(const std::filesystem::path& workshop) {
+  return std::make_unique<EmulatorDevice>(workshop);
 }
 
 }  // namespace seamscope

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <filesystem>
 #include "core/plan/device.hpp"
 
 namespace seamscope {
 
 /// Runs the kernels on the CPU: on all cores, or when watched on one, under the seeded scheduler.
-std::unique_ptr<Device> openEmulator();
+/// Only a sandbox's child has a `workshop` folder, and so loads users' kernels.
+std::unique_ptr<Device> openEmulator(const std::filesystem::path& workshop = {});
 
 }  // namespace seamscope

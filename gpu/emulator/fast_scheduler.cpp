@@ -1,5 +1,9 @@
 #include "gpu/emulator/fast_scheduler.hpp"
 
+#include <algorithm>
+
+#include "gpu/emulator/warp_meetings.hpp"
+
 namespace seamscope::emulator {
 
 void FastScheduler::runBlock(std::uint64_t block) {
@@ -7,15 +11,35 @@ void FastScheduler::runBlock(std::uint64_t block) {
   started_ = 0;
   while (started_ < call_.threads().size()) {
     Fiber& fiber = Fiber::pooled(waiting_.size());
-    if (fiber.start(runUnstartedThreads, this) == Stop::Barrier) waiting_.push_back({&fiber, threadIdx});
+    const Stop stop = fiber.start(runUnstartedThreads, this);
+    if (stop != Stop::Finished) waiting_.push_back({&fiber, threadIdx, stop});
   }
-  // Every thread has now reached a barrier or returned, which is when a GPU opens the barrier.
+  // Every thread has now paused or returned. Once none waits for its warp, a GPU opens the barrier.
   while (!waiting_.empty()) {
-    std::erase_if(waiting_, [](const Waiting& waiting) {
-      threadIdx = waiting.thread;
-      return waiting.fiber->resume() == Stop::Finished;
-    });
+    if (std::ranges::count(waiting_, Stop::WarpMeeting, &Waiting::stop) > 0) {
+      endWarpMeetings();
+    } else {
+      std::ranges::for_each(waiting_, resume);
+    }
+    std::erase_if(waiting_, [](const Waiting& waiting) { return waiting.stop == Stop::Finished; });
   }
+}
+
+void FastScheduler::resume(Waiting& waiting) {
+  threadIdx = waiting.thread;
+  waiting.stop = waiting.fiber->resume();
+}
+
+void FastScheduler::endWarpMeetings() {
+  constexpr std::size_t warpSize = WarpMeetings::warpSize;
+  std::vector<unsigned> alive((call_.threads().size() + warpSize - 1) / warpSize);
+  std::vector<Waiting*> byRank(call_.threads().size());
+  for (Waiting& waiting : waiting_) {
+    const std::size_t rank = rankOf(waiting.thread);
+    alive[rank / warpSize] |= 1U << rank % warpSize;
+    byRank[rank] = &waiting;
+  }
+  for (const std::size_t rank : WarpMeetings::here().release(alive)) resume(*byRank[rank]);
 }
 
 void FastScheduler::runUnstartedThreads(void* scheduler) {

@@ -17,8 +17,11 @@ class FastScheduler {
   struct Waiting {
     Fiber* fiber;
     Index3 thread;
+    Stop stop;
   };
 
+  static void resume(Waiting& waiting);
+  void endWarpMeetings();
   static void runUnstartedThreads(void* scheduler);
 
   const KernelCall& call_;

@@ -7,13 +7,15 @@ namespace seamscope::emulator {
 namespace {
 
 // Not a multiple of the page size: a block's stack tops would all compete for the same few cache sets.
-constexpr std::size_t stackBytes = 64 * 1024 + 768;
+constexpr std::size_t stagger = 768;
+std::size_t stackBytes = 64 * 1024 + stagger;
 
 }  // namespace
 
 Fiber::Fiber()
     : self_(std::allocator_arg, boost::context::fixedsize_stack(stackBytes),
-            [this](boost::context::fiber&& scheduler) -> boost::context::fiber {
+            [this, bytes = stackBytes](boost::context::fiber&& scheduler) -> boost::context::fiber {
+              stack_ = {static_cast<const char*>(__builtin_frame_address(0)) - bytes, bytes};
               scheduler_ = std::move(scheduler);
               while (task_ != nullptr) {
                 task_(argument_);
@@ -26,6 +28,10 @@ Fiber::Fiber()
 // know.
 Fiber::~Fiber() {
   if (stop_ == Stop::Finished) start(nullptr, nullptr);
+}
+
+void Fiber::deepenStacks() {
+  stackBytes = 288 * 1024 + stagger;
 }
 
 Fiber& Fiber::pooled(std::size_t number) {

@@ -2,11 +2,12 @@
 
 #include <boost/context/fiber.hpp>
 #include <cstdint>
+#include "gpu/emulator/address_fence.hpp"
 
 namespace seamscope::emulator {
 
 /// Why a fiber gave its core back.
-enum class Stop : std::uint8_t { Finished, Barrier, WarpStep, GlobalStore };
+enum class Stop : std::uint8_t { Finished, Barrier, WarpStep, GlobalStore, WarpMeeting };
 
 /// A stack on which a CUDA thread can pause. It is reused from task to task, and never changes core.
 class Fiber {
@@ -31,7 +32,20 @@ class Fiber {
   Stop resume() {
     running = this;
     self_ = std::move(self_).resume();
+    running = nullptr;
     return stop_;
+  }
+
+  /// Null outside a task.
+  static const Fiber* current() { return running; }
+  /// For fibers made from now on. Users' kernels have larger arrays than the built-in ones.
+  static void deepenStacks();
+  const AddressRange& stack() const { return stack_; }
+  /// Whether a frame there leaves the emulator's own calls their room.
+  bool hasRoomBelow(const void* frame) const {
+    constexpr std::size_t reserve = 16384;
+    return AddressRange{static_cast<const char*>(stack_.begin) + reserve, stack_.bytes - reserve}.contains(
+        frame);
   }
 
   /// Called from within a task.
@@ -47,6 +61,7 @@ class Fiber {
   Task task_ = nullptr;
   void* argument_ = nullptr;
   Stop stop_ = Stop::Finished;
+  AddressRange stack_;
   boost::context::fiber scheduler_;
   boost::context::fiber self_;
 };

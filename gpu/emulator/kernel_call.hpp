@@ -30,6 +30,7 @@ class KernelCall {
     blockIdx = indexOf(block, launch_.grid);
   }
 
+  const std::vector<const void*>& arguments() const { return arguments_; }
   void runThread() const { runThread_(arguments_.data()); }
 
  private:

@@ -1,24 +1,28 @@
 #include "gpu/emulator/seeded_scheduler.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <numeric>
+#include "gpu/emulator/shared_memory.hpp"
+#include "gpu/emulator/warp_meetings.hpp"
 
 namespace seamscope::emulator {
 namespace {
 
-constexpr std::size_t warpSize = 32;
+constexpr std::size_t warpSize = WarpMeetings::warpSize;
 
 }  // namespace
 
 SeededScheduler::SeededScheduler(const KernelCall& call, const BoundLaunch& launch, std::mt19937_64& random)
-    : call_(call),
-      random_(random),
-      shared_{reinterpret_cast<std::uintptr_t>(sharedMemory), sharedMemoryBytes} {
+    : call_(call), random_(random), shared_{sharedMemory, sharedMemoryBytes} {
+  const auto add = [this](const DeviceImage& image) {
+    buffers_.push_back({image.data, image.pitch * image.layout.height});
+  };
   for (const auto& value : launch.values) {
-    if (const auto* image = std::get_if<DeviceImage>(&value)) {
-      buffers_.push_back(
-          {reinterpret_cast<std::uintptr_t>(image->data), image->pitch * image->layout.height});
+    if (const auto* image = std::get_if<DeviceImage>(&value)) add(*image);
+    if (const auto* packed = std::get_if<Packed<DeviceImage>>(&value)) {
+      for (const auto& link : packed->links) add(link.buffer);
     }
   }
   for (const Index3& index : call.threads()) threads_.push_back({&Fiber::pooled(threads_.size()), index});
@@ -27,18 +31,68 @@ SeededScheduler::SeededScheduler(const KernelCall& call, const BoundLaunch& laun
   std::memset(sharedMemory, 0, sharedMemoryBytes);
 }
 
+void SeededScheduler::confine(AddressFence fence, const BoundLaunch& launch) {
+  confined_ = true;
+  fence_ = std::move(fence);
+  shared_.bytes = launch.launch->sharedBytes;
+  if (fence_.shared.bytes > 0) std::memset(const_cast<void*>(fence_.shared.begin), 0, fence_.shared.bytes);
+  for (const Index3* variable : {&threadIdx, &blockIdx, &blockDim, &gridDim})
+    fence_.others.push_back({variable, sizeof *variable});
+  const auto allow = [this](const auto& list) {
+    fence_.others.push_back({list.data(), std::span(list).size_bytes()});
+  };
+  allow(call_.arguments());
+  allow(launch.values);
+  for (const auto& value : launch.values) {
+    if (const auto* packed = std::get_if<Packed<DeviceImage>>(&value)) allow(packed->bytes);
+  }
+}
+
+void SeededScheduler::beforeAtomic(const void* address, const void* site) {
+  if (active == nullptr) return;
+  const bool shared = active->shared_.contains(address) || active->fence_.shared.contains(address);
+  if (active->confined_ && !shared) active->requireInside(address, Access::Write, site);
+  Fiber::pause(Stop::GlobalStore);
+}
+
+void SeededScheduler::beforeCall(const void* frame, const void* site) {
+  if (active != nullptr && active->confined_ && !active->current_->fiber->hasRoomBelow(frame))
+    stopKernel(Fault::Kind::StackOverflow, "overflowed its stack", site);
+}
+
+void SeededScheduler::refuse(const void* address, Access access, const void* site) const {
+  constexpr std::size_t nearby = 1024;
+  const auto isNear = [&](const AddressRange& range) {
+    return range.begin != nullptr && reinterpret_cast<std::uintptr_t>(address) + nearby -
+                                             reinterpret_cast<std::uintptr_t>(range.begin) <
+                                         range.bytes + 2 * nearby;
+  };
+  const char* verb = access == Access::Read ? "read" : "wrote";
+  std::array<char, 200> deed{};
+  if (isNear(fence_.shared)) {
+    std::snprintf(deed.data(), deed.size(), "%s outside its %zu bytes of __shared__ variables", verb,
+                  fence_.shared.bytes);
+  } else if (isNear({sharedMemory, sharedMemoryBytes})) {
+    std::snprintf(deed.data(), deed.size(), "%s outside the launch's %zu bytes of extern shared memory", verb,
+                  shared_.bytes);
+  } else {
+    std::snprintf(deed.data(), deed.size(), "%s an address that is in none of the device's buffers", verb);
+  }
+  stopKernel(Fault::Kind::IllegalAddress, deed.data(), site);
+}
+
 void SeededScheduler::runBlock(std::uint64_t block) {
   call_.enterBlock(block);
   for (Thread& thread : threads_) thread = {thread.fiber, thread.index};
   active = this;
   do {
     runWarpsUntilAllWait();
-  } while (release(Stop::GlobalStore) || release(Stop::Barrier));
+  } while (release(Stop::GlobalStore) || endWarpMeetings() || release(Stop::Barrier));
   active = nullptr;
 }
 
 void SeededScheduler::beforeOtherWrite(const void* address) const {
-  if (std::ranges::any_of(buffers_, [&](const Range& buffer) { return buffer.contains(address); })) {
+  if (std::ranges::any_of(buffers_, [&](const AddressRange& buffer) { return buffer.contains(address); })) {
     Fiber::pause(Stop::GlobalStore);
   }
 }
@@ -68,6 +122,15 @@ bool SeededScheduler::stepWarp(std::size_t warp) {
     canRun |= thread.stop == Stop::WarpStep;
   }
   return canRun;
+}
+
+bool SeededScheduler::endWarpMeetings() {
+  if (std::ranges::count(threads_, Stop::WarpMeeting, &Thread::stop) == 0) return false;
+  std::vector<unsigned> alive((threads_.size() + warpSize - 1) / warpSize);
+  for (std::size_t rank = 0; rank < threads_.size(); ++rank)
+    alive[rank / warpSize] |= unsigned{threads_[rank].stop != Stop::Finished} << rank % warpSize;
+  for (const std::size_t rank : WarpMeetings::here().release(alive)) threads_[rank].stop = Stop::WarpStep;
+  return true;
 }
 
 bool SeededScheduler::release(Stop stop) {

@@ -5,6 +5,7 @@
 
 #include "gpu/emulator/fiber.hpp"
 #include "gpu/emulator/kernel_call.hpp"
+#include "gpu/emulator/stopping.hpp"
 
 namespace seamscope::emulator {
 
@@ -16,34 +17,31 @@ enum class Access : std::uint8_t { Read, Write };
 ///
 /// - A thread waits before a global store until the rest of its block has caught up. An update in place then
 ///   goes wrong between blocks, and not everywhere.
-/// - A thread waits for its warp whenever it turns from writing shared memory to reading it, or back. Warps
-/// go
-///   on in random order, so a missing barrier spoils whole warps' bands of a tile.
+/// - A thread waits for its warp whenever it turns from writing shared memory to reading it, or back.
+///   Warps go on in random order, so a missing barrier spoils whole warps' bands of a tile.
 class SeededScheduler {
  public:
   SeededScheduler(const KernelCall& call, const BoundLaunch& launch, std::mt19937_64& random);
 
   void runBlock(std::uint64_t block);
 
-  /// Called by the hooks before each access. It does nothing outside a block.
-  static void beforeAccess(const void* address, Access access) {
+  /// From now on any other access stops the kernel, and with it the process.
+  void confine(AddressFence fence, const BoundLaunch& launch);
+
+  // Called by the hooks, with the place in the kernel. They do nothing outside a block.
+  static void beforeAccess(const void* address, Access access, const void* site = nullptr) {
     if (active == nullptr) return;
-    if (active->shared_.contains(address)) {
+    if (active->shared_.contains(address) || active->fence_.shared.contains(address)) {
       active->beforeSharedAccess(access);
-    } else if (access == Access::Write) {
-      active->beforeOtherWrite(address);
+      return;
     }
+    if (active->confined_) active->requireInside(address, access, site);
+    if (access == Access::Write) active->beforeOtherWrite(address);
   }
+  static void beforeAtomic(const void* address, const void* site);
+  static void beforeCall(const void* frame, const void* site);
 
  private:
-  struct Range {
-    std::uintptr_t begin = 0;
-    std::size_t bytes = 0;
-    bool contains(const void* address) const {
-      return reinterpret_cast<std::uintptr_t>(address) - begin < bytes;
-    }
-  };
-
   struct Thread {
     Fiber* fiber = nullptr;
     Index3 index;
@@ -59,19 +57,27 @@ class SeededScheduler {
     current_->lastSharedAccess = access;
   }
   void beforeOtherWrite(const void* address) const;
+  void requireInside(const void* address, Access access, const void* site) {
+    lastSite = site;
+    if (!current_->fiber->stack().contains(address) && !fence_.allows(address)) refuse(address, access, site);
+  }
+  [[noreturn]] void refuse(const void* address, Access access, const void* site) const;
 
   void runWarpsUntilAllWait();
   /// Returns whether any of the warp's threads can still run.
   bool stepWarp(std::size_t warp);
   /// Returns whether any thread was waiting there.
   bool release(Stop stop);
+  bool endWarpMeetings();
 
   static inline thread_local constinit SeededScheduler* active = nullptr;
 
   const KernelCall& call_;
   std::mt19937_64& random_;
-  Range shared_;
-  std::vector<Range> buffers_;
+  AddressRange shared_;
+  std::vector<AddressRange> buffers_;
+  AddressFence fence_;
+  bool confined_ = false;
   std::vector<Thread> threads_;
   std::vector<std::size_t> runnableWarps_;
   Thread* current_ = nullptr;

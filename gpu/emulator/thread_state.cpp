@@ -1,7 +1,5 @@
 #include "gpu/emulator/thread_state.hpp"
-
-#include "gpu/emulator/cuda_language.hpp"
-#include "gpu/emulator/fiber.hpp"
+#include "gpu/emulator/shared_memory.hpp"
 
 using namespace seamscope::emulator;
 
@@ -9,8 +7,4 @@ thread_local constinit Index3 threadIdx;
 thread_local constinit Index3 blockIdx;
 thread_local constinit Index3 blockDim;
 thread_local constinit Index3 gridDim;
-thread_local constinit float sharedMemory[sharedMemoryBytes / sizeof(float)]{};
-
-void __syncthreads() {  // NOLINT(bugprone-reserved-identifier): the name is CUDA's
-  Fiber::pause(Stop::Barrier);
-}
+alignas(16) thread_local constinit float sharedMemory[sharedMemoryBytes / sizeof(float)]{};

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-
 namespace seamscope::emulator {
 
 struct Index3 {
@@ -10,15 +8,22 @@ struct Index3 {
   unsigned z = 0;
 };
 
-inline constexpr std::size_t sharedMemoryBytes = 49152;
+inline constexpr unsigned long sharedMemoryBytes = 49152;
 
 }  // namespace seamscope::emulator
 
-// CUDA's built-in variables. Whoever starts or resumes a thread sets them.
-extern thread_local constinit seamscope::emulator::Index3 threadIdx;
-extern thread_local constinit seamscope::emulator::Index3 blockIdx;
-extern thread_local constinit seamscope::emulator::Index3 blockDim;
-extern thread_local constinit seamscope::emulator::Index3 gridDim;
+// CUDA's built-in variables, which a loaded kernel reaches without a call. Whoever starts or resumes a thread
+// sets them.
+[[gnu::tls_model("initial-exec")]] extern thread_local constinit seamscope::emulator::Index3 threadIdx;
+[[gnu::tls_model("initial-exec")]] extern thread_local constinit seamscope::emulator::Index3 blockIdx;
+[[gnu::tls_model("initial-exec")]] extern thread_local constinit seamscope::emulator::Index3 blockDim;
+[[gnu::tls_model("initial-exec")]] extern thread_local constinit seamscope::emulator::Index3 gridDim;
 
-/// Dynamic shared memory, under the name that the built-in kernels declare it by.
-extern thread_local constinit float sharedMemory[seamscope::emulator::sharedMemoryBytes / sizeof(float)];
+namespace seamscope::emulator {
+
+/// A thread's place in the current block, in the order that forms warps.
+static inline unsigned rankOf(const Index3& thread) {
+  return (thread.z * blockDim.y + thread.y) * blockDim.x + thread.x;
+}
+
+}  // namespace seamscope::emulator

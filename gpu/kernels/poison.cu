@@ -21,7 +21,11 @@ __global__ void findPoison(Pitched<const T> output, int poison, Pitched<u8> surv
 }
 
 void addPoison(KernelTable& table) {
+  using i32 = int;
+  using f64 = double;
   ADD_FOR_EACH_TYPE(table, findPoison);
+  ADD_KERNEL(table, findPoison<i32>);
+  ADD_KERNEL(table, findPoison<f64>);
 }
 
 }  // namespace seamscope::KERNEL_BUILD

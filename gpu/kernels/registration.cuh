@@ -28,6 +28,9 @@ constexpr const char* typeName() {
   if (isImageOf<Parameter, u8>) return "image<u8>";
   if (isImageOf<Parameter, u16>) return "image<u16>";
   if (isImageOf<Parameter, f32>) return "image<f32>";
+  if (isImageOf<Parameter, int>) return "image<i32>";
+  if (isImageOf<Parameter, double>) return "image<f64>";
+  if (std::is_pointer_v<Parameter>) return "bytes";
   if (std::is_same_v<Parameter, float>) return "float";
   return std::is_same_v<Parameter, int> || std::is_enum_v<Parameter> ? "int" : "unknown";
 }

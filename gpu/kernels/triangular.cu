@@ -8,12 +8,13 @@ constexpr int radius = 2;
 
 /// The weighted mean of the taps around (x, y) for which `counts` is true.
 template <typename T, typename Source, typename Predicate>
-__device__ T triangularAt(Source at, int x, int y, Predicate counts) {
+__device__ T triangularAt(Source at, int x, int y, Predicate counts, const int* ringWeights = nullptr) {
   Sum<T> sum = 0, weights = 0;
   for (int dy = -radius; dy <= radius; ++dy) {
     for (int dx = -radius; dx <= radius; ++dx) {
       if (!counts(x + dx, y + dy)) continue;
-      const auto weight = static_cast<Sum<T>>(radius + 1 - max(abs(dx), abs(dy)));
+      const int ring = max(abs(dx), abs(dy));
+      const auto weight = static_cast<Sum<T>>(ringWeights != nullptr ? ringWeights[ring] : radius + 1 - ring);
       sum += weight * at(x + dx, y + dy);
       weights += weight;
     }
@@ -74,11 +75,23 @@ __global__ void triangularNoHalo(Pitched<const T> in, Pitched<T> out) {
   }
 }
 
+// Right in itself, with a weight for each ring. The host-pointer variant hands it an array on the host.
+template <typename T>
+__global__ void triangularWeighted(Pitched<const T> in, Pitched<T> out, const int* ringWeights) {
+  const int x = pixelX(), y = pixelY();
+  const auto inImage = [=](int u, int v) { return in.contains(u, v); };
+  if (!inImage(x, y)) return;
+  for (int c = 0; c < in.channels; ++c) {
+    out(x, y, c) = triangularAt<T>([=](int u, int v) { return in(u, v, c); }, x, y, inImage, ringWeights);
+  }
+}
+
 void addTriangular(KernelTable& table) {
   ADD_FOR_EACH_TYPE(table, triangularPlain);
   ADD_FOR_EACH_TYPE(table, triangularTiled);
   ADD_FOR_EACH_TYPE(table, triangularMissingBarrier);
   ADD_FOR_EACH_TYPE(table, triangularNoHalo);
+  ADD_FOR_EACH_TYPE(table, triangularWeighted);
 }
 
 }  // namespace seamscope::KERNEL_BUILD

@@ -59,10 +59,18 @@ struct Frame {
   std::optional<View> newest;
 
   DeviceInfo device;
+  /// Then the reference need not be the CPU's.
+  bool ownKernel = false;
   /// Why the result came by read-back, in a clause; empty when it came by interop.
   std::string whyReadBack;
   /// Why there are no pictures at all, in a sentence.
   std::string whyNotShown;
+
+  /// The input's, until there is a result.
+  const Layout& resultLayout() const {
+    const Picture& result = (*this)[View::Result];
+    return result.texture ? result.texture->layout() : input;
+  }
 
   Picture& operator[](View view) { return pictures.at(static_cast<std::size_t>(view)); }
   const Picture& operator[](View view) const { return pictures.at(static_cast<std::size_t>(view)); }

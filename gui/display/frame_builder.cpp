@@ -8,6 +8,7 @@ void FrameBuilder::begin(const Job& job, const DeviceInfo& device, Listener list
   block_ = job.block;
   scope_ = job.scope;
   frame_.device = device;
+  ownKernel_ = job.recipe.has_value();
   listener_ = std::move(listener);
 }
 
@@ -39,6 +40,7 @@ void FrameBuilder::waitingForReference() {
 void FrameBuilder::referenceReady(const Reference& reference) {
   unlessTooLarge([&] {
     maker_.setReference(frame_, reference, block_);
+    frame_.ownKernel = ownKernel_;
     frame_.heat.judged = scope_.regionIn(frame_.input);
     maker_.setHeatmap(frame_, {});
   });
@@ -58,7 +60,7 @@ void FrameBuilder::unlessTooLarge(const std::function<void()>& draw) {
 }
 
 std::shared_ptr<Texture> FrameBuilder::bringToScreen(Device& device, const DeviceImage& image) {
-  std::string& refusal = noInterop_[device.info().id];
+  std::string& refusal = noInterop_[&device];
   if (refusal.empty()) {
     try {
       frame_.whyReadBack.clear();

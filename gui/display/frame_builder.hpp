@@ -14,6 +14,7 @@ class FrameBuilder final : public CheckObserver {
   /// Call it before each check. The listener gets a frame whenever there is more to show.
   void begin(const Job& job, const DeviceInfo& device, Listener listener);
 
+  void blockChosen(BlockSize block) override { block_ = block; }
   void inputReady(const Image& input) override;
   void resultReady(Device& device, const DeviceResult& result) override;
   void waitingForReference() override;
@@ -29,10 +30,11 @@ class FrameBuilder final : public CheckObserver {
   Listener listener_;
   Frame frame_;
   BlockSize block_;
+  bool ownKernel_ = false;
   Scope scope_;
   Image input_;
   /// Why, for each device that has refused once.
-  std::map<std::string, std::string> noInterop_;
+  std::map<const Device*, std::string> noInterop_;
 };
 
 }  // namespace seamscope

@@ -1,4 +1,5 @@
 #include "gui/display/texture_pool.hpp"
+#include "core/image/convert.hpp"
 
 namespace seamscope {
 
@@ -20,6 +21,8 @@ std::shared_ptr<Texture> TexturePool::copyOf(Device& device, const DeviceImage& 
 }
 
 std::shared_ptr<Texture> TexturePool::copyOf(const Image& image) {
+  if (image.type() == PixelType::I32 || image.type() == PixelType::F64)
+    return copyOf(convertTo(image, PixelType::F32));
   std::shared_ptr<Texture> texture = take(image.layout());
   texture->upload(image);
   return texture;

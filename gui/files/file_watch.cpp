@@ -2,14 +2,14 @@
 
 namespace seamscope {
 
-FileWatch::FileWatch() {
-  poll_.setInterval(200);
+FileWatch::FileWatch(int pollMilliseconds) {
+  poll_.setInterval(pollMilliseconds);
   connect(&poll_, &QTimer::timeout, this, &FileWatch::look);
 }
 
-void FileWatch::follow(const Document& document) {
-  path_ = document.path;
-  known_ = lastSeen_ = document.stamp;
+void FileWatch::follow(const QString& path, const FileStamp& stamp) {
+  path_ = path;
+  known_ = lastSeen_ = stamp;
   path_.isEmpty() ? poll_.stop() : poll_.start();
 }
 

@@ -12,10 +12,11 @@ class FileWatch : public QObject {
   Q_OBJECT
 
  public:
-  FileWatch();
+  explicit FileWatch(int pollMilliseconds = 200);
 
   /// A document that came from no file ends the watch.
-  void follow(const Document& document);
+  void follow(const Document& document) { follow(document.path, document.stamp); }
+  void follow(const QString& path, const FileStamp& stamp);
   /// While another file is being opened, which a reload would displace.
   void setPaused(bool paused) { paused_ = paused; }
 

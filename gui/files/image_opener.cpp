@@ -4,6 +4,7 @@
 #include <QMimeData>
 #include <QUrl>
 
+#include "core/command/recipe_file.hpp"
 #include "core/files/load_image.hpp"
 #include "core/sample/sample_scene.hpp"
 #include "gui/files/background.hpp"
@@ -23,6 +24,10 @@ QString pathIn(const QMimeData& data) {
   return text.startsWith('/') && !text.contains('\n') ? text : QUrl(text).toLocalFile();
 }
 
+bool isKernelFile(const std::filesystem::path& path) {
+  return isKernelSource(path) || isRecipeFile(path);
+}
+
 Document readDocument(const std::filesystem::path& path) {
   const QString absolute = QFileInfo(path).absoluteFilePath();
   const FileStamp stamp = FileStamp::of(absolute);
@@ -33,6 +38,7 @@ Document readDocument(const std::filesystem::path& path) {
 }  // namespace
 
 void ImageOpener::openFile(const std::filesystem::path& path) {
+  if (isKernelFile(path)) return emit kernelWanted(QString::fromStdString(path));
   open(QFileInfo(path).fileName(), [path] {
     Document document = readDocument(path);
     addRecentFile(document.path);
@@ -53,13 +59,14 @@ void ImageOpener::openSample() {
 }
 
 void ImageOpener::askAndOpen(QWidget* parent) {
-  QStringList patterns;
+  QStringList patterns{"*.cu", "*.toml"};
   for (const std::string& extension : readableExtensions()) {
     const QString pattern = "*." + QString::fromStdString(extension);
     patterns << pattern << pattern.toUpper();
   }
-  auto* dialog = new QFileDialog(parent, tr("Open an image"), QFileInfo(recentFiles().value(0)).path(),
-                                 tr("Images (%1);;All files (*)").arg(patterns.join(' ')));
+  auto* dialog =
+      new QFileDialog(parent, tr("Open an image or a kernel"), QFileInfo(recentFiles().value(0)).path(),
+                      tr("Images and kernels (%1);;All files (*)").arg(patterns.join(' ')));
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setFileMode(QFileDialog::ExistingFile);
   dialog->setOption(QFileDialog::HideNameFilterDetails);
@@ -74,7 +81,15 @@ bool ImageOpener::canOpen(const QMimeData& data) {
 
 void ImageOpener::openData(const QMimeData& data) {
   // The file first: it has the full depth, where a picture beside it may be a preview.
-  if (const QString path = pathIn(data); !path.isEmpty()) return openFile(path.toStdString());
+  if (const std::string first = pathIn(data).toStdString(); !first.empty()) {
+    for (const QUrl& url : data.urls()) {  // an image and a kernel may come together
+      const std::string other = url.toLocalFile().toStdString();
+      if (other.empty() || isKernelFile(other) == isKernelFile(first)) continue;
+      openFile(other);
+      break;
+    }
+    return openFile(first);
+  }
   const auto picture = data.imageData().value<QImage>();
   if (picture.isNull()) return emit failed(tr("There is no picture to paste, and no path of a file."));
   open(tr("Pasted image"), [picture] { return Document{fromQImage(picture)}; });

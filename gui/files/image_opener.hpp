@@ -31,6 +31,8 @@ class ImageOpener : public QObject {
   void started(const QString& name);
   void opened(const seamscope::Document& document);
   void failed(const QString& message);
+  /// The file is a kernel or a recipe.
+  void kernelWanted(const QString& path);
 
  private:
   void open(const QString& name, const std::function<Document()>& load);

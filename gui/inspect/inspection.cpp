@@ -34,7 +34,7 @@ Inspection::Inspection(Session& session) {
 }
 
 int Inspection::channel() const {
-  return outcome_ ? look_.difference.forImage(outcome_->input.layout()).channel : allChannels;
+  return outcome_ ? look_.difference.forImage(outcome_->resultLayout()).channel : allChannels;
 }
 
 void Inspection::fitRangeToData() {

@@ -15,7 +15,9 @@ Presenter::Presenter(Session& session, const Inspection& inspection, PictureWork
           [this](const Frame& frame) { take(frame, nullptr); });
   connect(&session, &Session::adopted, this, [this](const Outcome& outcome) {
     if (shown_.whyNotShown.empty())
-      take({.input = outcome.input.layout(), .device = outcome.device},
+      take({.input = outcome.input.layout(),
+            .device = outcome.device,
+            .ownKernel = outcome.kernel.has_value()},
            std::make_shared<const Outcome>(outcome));
   });
   connect(&session, &Session::documentChanged, &pictures, &PictureWorker::tidy);
@@ -39,7 +41,8 @@ void Presenter::take(const Frame& frame, std::shared_ptr<const Outcome> toUpload
 
 void Presenter::refresh() {
   if (isBusy()) return;
-  const DifferenceStyle style = inspection_.look().difference.forImage(frame_.input);
+  const DifferenceStyle style =
+      inspection_.look().difference.forImage(toUpload_ ? toUpload_->resultLayout() : frame_.resultLayout());
   const bool restyle =
       frame_.newest == View::Heatmap && frame_[View::Heatmap].texture && frame_.heat.style != style;
   const std::shared_ptr<const Outcome>& outcome = inspection_.outcome();

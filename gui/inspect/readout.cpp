@@ -40,7 +40,8 @@ const Image& imageOf(const Outcome& outcome, View view) {
 QString sampleText(const Image& image, Pixel pixel, int channel, int digits) {
   const double value = image.at(pixel.x, pixel.y, channel);
   if (digits > 0 && isFloat(image.type())) return typeset(fmt::format("{:.{}g}", value, digits));
-  return typeset(fmt::format("{}", static_cast<float>(value)));
+  return typeset(image.type() == PixelType::F32 ? fmt::format("{}", static_cast<float>(value))
+                                                : fmt::format("{}", value));
 }
 
 QString differenceText(const Comparison& comparison, Pixel pixel, int channel, int digits) {
@@ -72,24 +73,29 @@ QString threadAt(BlockSize block, Pixel pixel) {
 
 QString readoutLine(const Outcome& outcome, Pixel pixel) {
   const Comparison& comparison = outcome.evidence.comparison;
-  const auto eachChannel = [&](const std::function<QString(int)>& text) {
+  const auto eachChannel = [&](View view, const std::function<QString(int)>& text) {
     QStringList texts;
-    for (int channel = 0; channel < outcome.input.channels(); ++channel) texts << text(channel);
+    for (int channel = 0; channel < imageOf(outcome, view).channels(); ++channel) texts << text(channel);
     return texts.join(' ');
   };
   const auto samples = [&](View view) {
-    return eachChannel([&](int channel) { return sampleText(imageOf(outcome, view), pixel, channel, 5); });
+    return eachChannel(view,
+                       [&](int channel) { return sampleText(imageOf(outcome, view), pixel, channel, 5); });
   };
-  return QObject::tr("x %1, y %2 · input %3 · GPU %4 · CPU %5 · Δ %6 · %7")
+  return QObject::tr("x %1, y %2 · input %3 · GPU %4 · %8 %5 · Δ %6 · %7")
       .arg(QString::number(pixel.x), QString::number(pixel.y), samples(View::Input),
            comparison.isUnwritten(pixel) ? QObject::tr("never written") : samples(View::Result),
            samples(View::Reference),
-           eachChannel([&](int channel) { return differenceText(comparison, pixel, channel); }),
-           threadAt(outcome.job.block, pixel));
+           eachChannel(View::Result, [&](int channel) { return differenceText(comparison, pixel, channel); }),
+           threadAt(outcome.job.block, pixel), referenceLabel(outcome));
 }
 
 QString briefText(double value) {
   return typeset(brief(value));
+}
+
+QString referenceLabel(const Outcome& outcome) {
+  return outcome.kernel ? QObject::tr("ref") : QObject::tr("CPU");
 }
 
 }  // namespace seamscope

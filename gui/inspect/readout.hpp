@@ -31,4 +31,7 @@ QString readoutLine(const Outcome& outcome, Pixel pixel);
 /// As brief(), with a real minus sign.
 QString briefText(double value);
 
+/// "CPU", or for a user's kernel, whose reference may be any picture, "ref".
+QString referenceLabel(const Outcome& outcome);
+
 }  // namespace seamscope

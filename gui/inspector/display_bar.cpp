@@ -141,7 +141,7 @@ void DisplayBar::refresh() {
     for (int channel = 0; channel < 4; ++channel)
       items->item(channel + 1)
           ->setEnabled(
-              DifferenceStyle{.channel = channel}.forImage(inspection_.outcome()->input.layout()).channel ==
+              DifferenceStyle{.channel = channel}.forImage(inspection_.outcome()->resultLayout()).channel ==
               channel);
   }
   const QSignalBlocker quiet(exposure_);

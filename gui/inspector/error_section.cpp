@@ -52,14 +52,14 @@ Plot::Data plotOf(const Histogram& histogram) {
           .absence = ErrorSection::tr("No error has a size.")};
 }
 
-QList<QStringList> figuresOf(const Survey& survey) {
+QList<QStringList> figuresOf(const Survey& survey, const QString& referenceName) {
   const auto row = [](const QString& name, const ValueStatistics& values) {
     if (values.samples == 0) return QStringList{name, "–", "–", "–"};
     return QStringList{name, briefText(values.lowest), briefText(values.mean), briefText(values.highest)};
   };
   return {{"", ErrorSection::tr("least"), ErrorSection::tr("mean"), ErrorSection::tr("most")},
           row("GPU", survey.result),
-          row("CPU", survey.reference),
+          row(referenceName, survey.reference),
           {ErrorSection::tr("error"), "", briefText(survey.errors.total.mean()),
            briefText(survey.errors.largest)},
           {"RMS", "", briefText(survey.errors.rootMeanSquare)}};
@@ -112,7 +112,7 @@ void ErrorSection::refresh() {
   fold_->setData(foldOf(errors));
   foldSentence_->setText(toQString(describeFold(errors)));
   histogram_->setData(plotOf(survey->histogram));
-  figures_->setRows(figuresOf(*survey));
+  figures_->setRows(figuresOf(*survey, inspection_.outcome() ? referenceLabel(*inspection_.outcome()) : ""));
   if (errors.region.empty()) return extent_->setText(tr("The rectangle holds no judged pixel."));
   extent_->setText(tr("%1\n%2 of %3 pixels wrong")
                        .arg(errors.region == inspection_.imageRegion() ? tr("Whole image; Shift+drag selects")

@@ -27,14 +27,17 @@ QSpinBox* addCoordinate(QBoxLayout& row, const char* name, const QString& axis) 
 QList<QStringList> valuesAt(const Outcome& outcome, std::optional<Pixel> pixel) {
   const Comparison& comparison = outcome.evidence.comparison;
   const bool written = pixel && !comparison.isUnwritten(*pixel);
-  QList<QStringList> rows{{""}, {PixelSection::tr("input")}, {"GPU"}, {"CPU"}, {"Δ"}};
-  for (int channel = 0; channel < outcome.input.channels(); ++channel) {
-    rows[0] << (outcome.input.channels() == 1 ? PixelSection::tr("value")
-                                              : channelName(outcome.input.layout(), channel));
-    rows[1] << (pixel ? sampleText(outcome.input, *pixel, channel) : "–");
-    rows[2] << (written ? sampleText(comparison.output, *pixel, channel) : "–");
-    rows[3] << (pixel ? sampleText(comparison.reference.image, *pixel, channel) : "–");
-    rows[4] << (pixel ? differenceText(comparison, *pixel, channel) : "–");
+  QList<QStringList> rows{{""}, {PixelSection::tr("input")}, {"GPU"}, {referenceLabel(outcome)}, {"Δ"}};
+  const Layout& widest = outcome.input.channels() > comparison.output.channels() ? outcome.input.layout()
+                                                                                 : outcome.resultLayout();
+  for (int channel = 0; channel < widest.channels; ++channel) {
+    const bool inResult = pixel && channel < comparison.output.channels();
+    rows[0] << (widest.channels == 1 ? PixelSection::tr("value") : channelName(widest, channel));
+    rows[1] << (pixel && channel < outcome.input.channels() ? sampleText(outcome.input, *pixel, channel)
+                                                            : "–");
+    rows[2] << (inResult && written ? sampleText(comparison.output, *pixel, channel) : "–");
+    rows[3] << (inResult ? sampleText(comparison.reference.image, *pixel, channel) : "–");
+    rows[4] << (inResult ? differenceText(comparison, *pixel, channel) : "–");
   }
   return rows;
 }

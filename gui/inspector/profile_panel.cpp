@@ -91,14 +91,15 @@ void ProfilePanel::refresh() {
   // The CPU's curve is on top, so that the GPU's shows just where they differ.
   plot_->setData(
       {.series = {{"GPU", "accent", valuesAlong(comparison.output, comparison.unwritten, line, channel)},
-                  {"CPU", "cool", valuesAlong(comparison.reference.image, {}, line, channel)}},
+                  {referenceLabel(*outcome), "cool",
+                   valuesAlong(comparison.reference.image, {}, line, channel)}},
        .start = static_cast<double>(down ? line.y : line.x),
        .markEvery = static_cast<double>(down ? outcome->job.block.height : outcome->job.block.width),
        .cursor = down ? pixel.y - line.y : pixel.x - line.x});
   const QString place = down ? tr("column %1").arg(pixel.x) : tr("row %1").arg(pixel.y);
-  emit described(outcome->input.channels() == 1
+  emit described(outcome->resultLayout().channels == 1
                      ? place
-                     : tr("%1, channel %2").arg(place, channelName(outcome->input.layout(), channel)));
+                     : tr("%1, channel %2").arg(place, channelName(outcome->resultLayout(), channel)));
 }
 
 }  // namespace seamscope

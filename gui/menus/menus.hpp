@@ -18,11 +18,13 @@ struct Workbench {
   ImageSaver& saver;
   Pages& pages;
   Docks& docks;
+  KernelFiles& kernelFiles;
 };
 
 void addFileMenu(const Workbench& bench);
 void addViewMenu(const Workbench& bench);
 void addInspectMenu(const Workbench& bench);
+void addKernelMenu(const Workbench& bench);
 void addRunMenu(const Workbench& bench);
 
 }  // namespace seamscope

@@ -42,15 +42,12 @@ ImageSection::ImageSection(const Job& job)
   layout_->setObjectName("imageLayout");
   gray_->setObjectName("gray");
   gray_->setToolTip(tr("Filter one channel of brightness"));
-  gray_->setChecked(job.conversion.gray);
+
   type_->setObjectName("pixelType");
   type_->setAccessibleName(tr("Pixel type"));
   type_->setToolTip(tr("Convert the input; values are kept, not rescaled"));
   type_->addItem(tr("as it is"));
-  for (const PixelType type : conversionTypes) {
-    type_->addItem(tr("as %1").arg(toQString(nameOf(type))));
-    if (job.conversion.type == type) type_->setCurrentIndex(type_->count() - 1);
-  }
+  for (const PixelType type : conversionTypes) type_->addItem(tr("as %1").arg(toQString(nameOf(type))));
   connect(gray_, &QCheckBox::toggled, this, &Section::edited);
   connect(type_, &QComboBox::currentIndexChanged, this, &Section::edited);
 
@@ -91,7 +88,11 @@ void ImageSection::store(Job& job) const {
 }
 
 void ImageSection::load(const Job& job) {
-  const QSignalBlocker quiet(noise_);
+  const std::array quiet{QSignalBlocker(gray_), QSignalBlocker(type_), QSignalBlocker(noise_)};
+  gray_->setChecked(job.conversion.gray);
+  const auto* type = std::ranges::find(conversionTypes, job.conversion.type);
+  type_->setCurrentIndex(
+      type == conversionTypes.end() ? 0 : static_cast<int>(type - conversionTypes.begin()) + 1);
   noiseLevel_ = job.conversion.noise;
   noise_->setValue(noiseLevel_);
   form().setRowVisible(noise_, noiseLevel_ > 0 || noise_->hasFocus());

@@ -5,7 +5,6 @@
 #include <QLineEdit>
 #include <QSpinBox>
 
-#include "core/filters/filter.hpp"
 #include "core/job/job_text.hpp"
 #include "core/support/error.hpp"
 #include "gui/labels.hpp"
@@ -19,18 +18,21 @@ std::optional<Value> unlessBlank(const QLineEdit& field, Value (*parse)(std::str
   return parse(field.text().toStdString());
 }
 
+QString toleranceText(const Job& job) {
+  return job.tolerance ? QString::number(*job.tolerance, 'g', QLocale::FloatingPointShortest) : "";
+}
+
 }  // namespace
 
 RunSection::RunSection(const Job& job)
     : Section(tr("Run")),
       seed_(job.seed),
-      tolerance_(job.tolerance),
+
       device_(new QComboBox),
       shake_(new QCheckBox(tr("Shake the order of blocks"))),
       runs_(new QSpinBox),
       seedField_(new QLineEdit(job.seed ? QString::number(*job.seed) : "")),
-      toleranceField_(new QLineEdit(
-          job.tolerance ? QString::number(*job.tolerance, 'g', QLocale::FloatingPointShortest) : "")),
+      toleranceField_(new QLineEdit),
       problem_(makeParagraph("problem")) {
   device_->setObjectName("device");
   device_->addItem(tr("automatic"), "auto");
@@ -42,7 +44,7 @@ RunSection::RunSection(const Job& job)
   shake_->setObjectName("shake");
   shake_->setToolTip(
       plainToolTip(tr("A race can leave no mark. Disturbing the order of blocks brings it out.")));
-  shake_->setChecked(job.shake.value_or(findFilter(job.filter).variant(job.variant).faulty()));
+
   seedField_->setObjectName("seed");
   seedField_->setPlaceholderText(tr("random"));
   seedField_->setToolTip(tr("On the emulator, the same seed replays the same race"));
@@ -51,11 +53,10 @@ RunSection::RunSection(const Job& job)
   runs_->setAccessibleName(tr("runs"));
   runs_->setToolTip(tr("A race can pass once. The verdict is the worst run's"));
   runs_->setRange(1, mostRuns);
-  runs_->setValue(job.runs);
   runs_->setKeyboardTracking(false);
   runs_->setFixedWidth(3 * runs_->fontMetrics().horizontalAdvance('0') + 36);
   toleranceField_->setObjectName("tolerance");
-  toleranceField_->setPlaceholderText(tr("the filter's own"));
+
   toleranceField_->setToolTip(tr("The largest difference that counts as rounding"));
   problem_->setObjectName("runProblem");
 
@@ -73,6 +74,7 @@ RunSection::RunSection(const Job& job)
   form().addRow(problem_);
   form().setRowVisible(problem_, false);
 
+  RunSection::load(job);
   connect(device_, &QComboBox::currentIndexChanged, this, &Section::edited);
   connect(runs_, &QSpinBox::valueChanged, this, &Section::edited);
   connect(shake_, &QCheckBox::toggled, this, &Section::edited);
@@ -91,6 +93,9 @@ void RunSection::store(Job& job) const {
 void RunSection::load(const Job& job) {
   const QSignalBlocker quiet(runs_);
   if (runs_->value() != job.runs) runs_->setValue(job.runs);
+  setShake(isShaken(job));
+  if (std::exchange(tolerance_, job.tolerance) != job.tolerance) toleranceField_->setText(toleranceText(job));
+  toleranceField_->setPlaceholderText(job.recipe ? tr("the usual") : tr("the filter's own"));
 }
 
 void RunSection::listGpus(const QStringList& names) {

@@ -18,14 +18,14 @@ class Section : public QWidget {
   /// Shows those of its fields that can also be changed elsewhere. It does not count as an edit.
   virtual void load(const Job& /*job*/) {}
 
+  /// A row whose label has the width that all sections' labels have, so that their fields line up.
+  static void addField(QFormLayout& form, const QString& label, QWidget* field);
+
  signals:
   void edited();
 
  protected:
   QFormLayout& form() const { return *form_; }
-
-  /// A row whose label has the width that all sections' labels have, so that their fields line up.
-  static void addField(QFormLayout& form, const QString& label, QWidget* field);
 
  private:
   QFormLayout* form_;

@@ -4,10 +4,12 @@
 #include "gui/panels/filter_section.hpp"
 #include "gui/panels/image_section.hpp"
 #include "gui/panels/run_section.hpp"
+#include "gui/source/against_section.hpp"
+#include "gui/source/kernel_section.hpp"
 
 namespace seamscope {
 
-SidePanel::SidePanel(Session& session) {
+SidePanel::SidePanel(Session& session, KernelFiles& files) {
   auto* image = new ImageSection(session.job());
   auto* block = new BlockSection(session.job());
   auto* filter = new FilterSection(session.job());
@@ -20,15 +22,27 @@ SidePanel::SidePanel(Session& session) {
   // The block comes before the filter, whose height varies, so that its buttons stay under the pointer.
   const std::array<Section*, 4> sections{image, block, filter, run};
   for (Section* section : sections) {
-    connect(section, &Section::edited, &session, [&session, sections] {
+    connect(section, &Section::edited, &session, [&session, sections, isBlock = section == block] {
       session.editJob([&](Job& job) {
+        if (isBlock) job.blockFromKernel = false;
         for (const Section* each : sections) each->store(job);
       });
     });
     connect(&session, &Session::jobChanged, section, [&session, section] { section->load(session.job()); });
   }
   setObjectName("sidePanel");
-  setSections({sections.begin(), sections.end()});
+  auto* kernel = new KernelSection(session, files);
+  auto* against = new AgainstSection(session, files);
+  setSections({image, block, filter, kernel, against, run});
+  const auto showKind = [=, &session] {
+    const bool own = session.job().recipe.has_value();
+    filter->setVisible(!own);
+    kernel->setVisible(own);
+    against->setVisible(own);
+  };
+  connect(&session, &Session::jobChanged, this, showKind);
+  connect(&session, &Session::kernelChanged, this, &SidePanel::guardFields);
+  showKind();
   setFixedWidth(minimumWidth());
   connect(filter, &FilterSection::variantChosen, this, &SidePanel::guardFields);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/panels/panel.hpp"
-#include "gui/session.hpp"
+#include "gui/source/kernel_files.hpp"
 
 namespace seamscope {
 
@@ -10,7 +10,7 @@ class SidePanel : public Panel {
   Q_OBJECT
 
  public:
-  explicit SidePanel(Session& session);
+  SidePanel(Session& session, KernelFiles& files);
 };
 
 }  // namespace seamscope

@@ -32,7 +32,7 @@ VerdictBar::VerdictBar(const Session& session)
 
 void VerdictBar::refresh() {
   const Job& job = session_.job();
-  const QString name = toQString(job.filter + "/" + job.variant);
+  const QString name = toQString(nameOf(job));
   switch (session_.state()) {
     case Session::State::Starting:
       return;
@@ -41,10 +41,33 @@ void VerdictBar::refresh() {
     case Session::State::Cancelled:
       return showLines(tr("Cancelled"), "", tr("%1 was stopped").arg(name), tr("F5 runs it again."));
     case Session::State::Failed:
-      return showLines(tr("Not run"), "", tr("%1 could not run").arg(name), session_.failure());
+      return showFailure(name);
     case Session::State::Finished:
       return showOutcome(*session_.outcome());
   }
+}
+
+void VerdictBar::showFailure(const QString& name) {
+  const KernelSummary& kernel = session_.kernel();
+  if (!kernel.errors.empty()) {
+    const auto& [place, text] = kernel.errors.front();
+    return showLines(
+        tr("Not run"), "", tr("%1 does not compile").arg(name),
+        place.line > 0 ? tr("Line %1: %2").arg(place.line).arg(toQString(text)) : toQString(text));
+  }
+  std::vector<BoundValue> values = kernel.constants;
+  values.insert(values.end(), kernel.referenceArguments.begin(), kernel.referenceArguments.end());
+  for (const BoundStep& step : kernel.steps)
+    values.insert(values.end(), step.arguments.begin(), step.arguments.end());
+  std::vector<std::string> unknown;
+  for (const BoundValue& value : values) {
+    if (value.isUnknown()) unknown.push_back(value.name);
+  }
+  if (unknown.empty() || !session_.failure().contains("needs a value"))
+    return showLines(tr("Not run"), "", tr("%1 could not run").arg(name), session_.failure());
+  showLines(tr("Not run"), "", tr("%1 needs a value for %2").arg(name, toQString(listed(unknown))),
+            tr("Type it in the marked field: a number, a list such as [1, 2, 1], or a buffer such as in or "
+               "scratch."));
 }
 
 void VerdictBar::showOutcome(const Outcome& outcome) {
@@ -61,8 +84,9 @@ void VerdictBar::showOutcome(const Outcome& outcome) {
   const Verdict verdict = outcome.diagnosis.verdict;
   if (brieflySaid.isEmpty()) {
     brieflySaid << (verdict == Verdict::Match
-                        ? tr("Every %1 equals the CPU reference.")
-                              .arg(outcome.evidence.comparison.judged ? tr("judged pixel") : tr("pixel"))
+                        ? tr("Every %1 equals the %2.")
+                              .arg(outcome.evidence.comparison.judged ? tr("judged pixel") : tr("pixel"),
+                                   outcome.kernel ? tr("reference") : tr("CPU reference"))
                         : tr("Differences of up to %1 count as rounding.")
                               .arg(toQString(brief(*outcome.job.tolerance))));
   }

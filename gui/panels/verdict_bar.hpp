@@ -14,6 +14,7 @@ class VerdictBar : public QFrame {
 
  private:
   void refresh();
+  void showFailure(const QString& name);
   void showOutcome(const Outcome& outcome);
   void showLines(const QString& badge, const QString& tone, const QString& headline,
                  const QString& explanation);

@@ -6,7 +6,7 @@ namespace {
 bool sameButForBlock(const Job& first, const Job& second) {
   const auto rest = [](const Job& job) {
     return std::tie(job.conversion, job.filter, job.variant, job.parameters, job.device, job.tolerance,
-                    job.shake, job.seed, job.scope, job.runs);
+                    job.shake, job.seed, job.scope, job.runs, job.recipe);
   };
   return first.image.isSameAs(second.image) && rest(first) == rest(second);
 }
@@ -44,7 +44,7 @@ Job SweepModel::wantedJob() const {
   const Filter& filter = findFilter(job.filter);
   const Variant& variant = filter.variant(job.variant);
   job.parameters = filter.withDefaults(variant, job.parameters);
-  job.shake = job.shake.value_or(variant.faulty());
+  job.shake = isShaken(job);
   job.runs = std::max(job.runs, defaultSweepRuns);
   return job;
 }

@@ -180,7 +180,7 @@ void SweepPage::listBlocks() {
   blocks_->setText(names.join(", "));
   blocks_->setCursorPosition(0);
   if (against_->count() > 0) return;
-  against_->addItem(tr("against the CPU"));
+  against_->addItem(tr("against the reference"));
   for (const QString& name : names) against_->addItem(tr("against %1").arg(name));
   chooseShowing();
 }

@@ -10,8 +10,9 @@
 namespace seamscope {
 namespace {
 
-QString titleOf(View view, const DeviceInfo& device) {
-  if (view == View::Reference) return Pane::tr("CPU reference");
+QString titleOf(View view, const Frame& frame) {
+  const DeviceInfo& device = frame.device;
+  if (view == View::Reference && !frame.ownKernel) return Pane::tr("CPU reference");
   if (view == View::Changes) return Pane::tr("Run against run");
   if (view != View::Result || device.id.empty()) return nameOf(view);
   return device.emulated ? Pane::tr("Emulated GPU result") : Pane::tr("GPU result");
@@ -61,7 +62,7 @@ Pane::Pane(View view, Camera& camera, Inspection& inspection, const Surveyor& ma
 void Pane::present(const Frame& frame, const QString& remark) {
   const Look& look = inspection_.look();
   const auto [view, beside] = image_->sides();
-  ImageView::Content content{look.pictureOf(frame, view), look.shadingFor(frame.input)};
+  ImageView::Content content{look.pictureOf(frame, view), look.shadingFor(frame.resultLayout())};
   content.shading.dimmed = !remark.isEmpty();
   if (image_->isWiped()) {
     content.wiped = look.pictureOf(frame, beside);
@@ -69,8 +70,7 @@ void Pane::present(const Frame& frame, const QString& remark) {
   }
   const Picture& picture = content.picture;
   image_->setContent(content);
-  title_->setText(image_->isWiped() ? tr("%1 | %2").arg(nameOf(view), nameOf(beside))
-                                    : titleOf(view, frame.device));
+  title_->setText(image_->isWiped() ? tr("%1 | %2").arg(nameOf(view), nameOf(beside)) : titleOf(view, frame));
   detail_->setLine(remark.isEmpty() || !picture.texture ? detailOf(view, picture) : remark);
   legend_->setPicture(picture, frame.heat.judged.has_value());
   placeholder_->setText(frame.whyNotShown.empty() ? remark : toQString(frame.whyNotShown));
@@ -87,13 +87,17 @@ QString Pane::detailOf(View view, const Picture& picture) const {
         .arg(toQString(counted(outcome->variation.changedPixels, "pixel")),
              toQString(counted(outcome->variation.runs, "run")));
   }
+  if (view == View::Reference && outcome != nullptr && outcome->kernel) {
+    const auto& disagreement = outcome->evidence.disagreement;
+    return toQString(disagreement ? disagreement->reference : outcome->kernel->against);
+  }
   const QString detail = view == View::Heatmap  ? formulaOf(picture.scale)
                          : view == View::Result ? tr("%1 blocks").arg(toQString(blockName(picture.block)))
                                                 : toQString(describe(layout));
   const int channel = inspection_.channel();
   return channel == allChannels
              ? detail
-             : tr("%1 only · %2").arg(channelName(outcome->input.layout(), channel), detail);
+             : tr("%1 only · %2").arg(channelName(outcome->resultLayout(), channel), detail);
 }
 
 }  // namespace seamscope

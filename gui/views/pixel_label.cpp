@@ -18,6 +18,7 @@ QString eachChannel(const Layout& layout, int channel, const std::function<QStri
 }
 
 PixelLabel valueLabel(const Image& image, const DisplayRange& range, Pixel pixel, int channel) {
+  channel = std::min(channel, image.channels() - 1);  // the input may have fewer than the result
   const auto shade = [&](int colour) {
     const double value =
         image.at(pixel.x, pixel.y, channel == allChannels ? colour % image.channels() : channel);

@@ -56,7 +56,7 @@ TEST_P(FaultyKernels, EachIsADefectForEveryTypeAndItsTwinIsNot) {
       }
     }
   }
-  EXPECT_EQ(faultyVariants, 10);
+  EXPECT_EQ(faultyVariants, 11);
 }
 
 TEST_P(FaultyKernels, InPlaceGradientStripesFollowTheBlockAndTheAxis) {

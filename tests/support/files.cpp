@@ -33,4 +33,8 @@ std::filesystem::path publicImages() {
   return folder != nullptr && *folder != '\0' ? std::filesystem::path(folder) / "images" : "";
 }
 
+std::filesystem::path example(std::string_view name) {
+  return std::filesystem::path(SEAMSCOPE_EXAMPLES) / name;
+}
+
 }  // namespace seamscope::test

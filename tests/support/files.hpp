@@ -29,6 +29,9 @@ void writeFile(const std::filesystem::path& path, std::string_view contents);
 /// The `images` folder under SEAMSCOPE_TEST_DATA; empty when the variable is not set.
 std::filesystem::path publicImages();
 
+/// A file of resources/examples.
+std::filesystem::path example(std::string_view name);
+
 }  // namespace seamscope::test
 
 #define SKIP_WITHOUT_PUBLIC_IMAGES() \

@@ -1,0 +1,140 @@
+#include "core/binding/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/binding/guess.hpp"
+#include "core/recipe/recipe_text.hpp"
+#include "core/support/text.hpp"
+#include "core/support/tokens.hpp"
+
+namespace seamscope {
+namespace {
+
+std::vector<std::string> namesOf(const std::vector<Slot>& slots) {
+  std::vector<std::string> names(slots.size());
+  std::ranges::transform(slots, names.begin(), &Slot::name);
+  return names;
+}
+
+/// One for each parameter; empty where none is typed.
+std::vector<std::string> typedValues(const Function& function, const std::string& typed) {
+  const std::vector<std::string> names = namesOf(function.parameters);
+  const std::vector<ArgumentText> arguments = parseArguments(typed);
+  const auto inOrder = static_cast<std::size_t>(std::ranges::count(arguments, "", &ArgumentText::name));
+  if (inOrder > names.size() || (inOrder > 0 && inOrder < names.size() && inOrder == arguments.size())) {
+    throw Error(fmt::format("{} takes {} ({}), but is given {}. Give them all, or some as NAME=VALUE.",
+                            function.entry, counted(names.size(), "argument"), fmt::join(names, ", "),
+                            inOrder));
+  }
+  std::vector<std::string> values(names.size());
+  for (std::size_t next = 0; const auto& [name, value] : arguments) {
+    const std::size_t index = name.empty() ? next++ : std::ranges::find(names, name) - names.begin();
+    if (index == names.size())
+      throw Error(fmt::format("{} has no parameter '{}'; it has {}.", function.entry, name, listed(names)));
+    values[index] = value;
+  }
+  return values;
+}
+
+bool names(const std::string& qualified, const std::string& name) {
+  return qualified == name || qualified.ends_with("::" + name);
+}
+
+/// What to type for it, by its type.
+std::string exampleFor(const BoundValue& value) {
+  if (value.value != unknownValue) return value.value;
+  return value.type.find_first_of("*[") == std::string::npos ? "VALUE" : "[1, 2, 1]";
+}
+
+}  // namespace
+
+std::vector<BoundValue> bindArguments(const Function& function, const std::string& typed,
+                                      const Recipe& recipe, const std::vector<BoundValue>& known) {
+  const std::vector<std::string> given = typedValues(function, typed);
+  const std::vector<std::string> values = guessArguments(function, given, recipe);
+  std::vector<BoundValue> bound;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    const Slot& slot = function.parameters[index];
+    BoundValue& value =
+        bound.emplace_back(BoundValue{slot.name, slot.type, values[index], given[index].empty()});
+    if (!value.isUnknown()) continue;
+    auto namesake = std::ranges::find(known, slot.name, &BoundValue::name);
+    if (namesake == known.end() && known.size() == values.size())
+      namesake = known.begin() + std::ssize(bound) - 1;
+    if (namesake != known.end()) value.value = namesake->value;
+  }
+  for (std::size_t index = 0; index < bound.size(); ++index) {
+    // A struct that is given a buffer's name may have more fields than the buffer can fill.
+    const Slot& slot = function.parameters[index];
+    if (slot.kind != Slot::Kind::Record || bound[index].isUnknown() || !holdsOneBuffer(slot)) continue;
+    if (bound[index].value.starts_with('{')) continue;
+    const std::vector<std::string> fields = guessFields(slot, bound[index].value, function);
+    if (std::ranges::count(fields, unknownValue) > 0)
+      bound[index].value = fmt::format("{{{}}}", fmt::join(fields, ", "));
+  }
+  return bound;
+}
+
+std::vector<BoundValue> bindConstants(const Unit& unit, const Recipe& recipe) {
+  std::vector<BoundValue> bound;
+  bound.reserve(unit.variables.size());
+  for (const Slot& slot : unit.variables) {
+    const bool fromFile = recipe.buffers.contains(slot.name);
+    bound.push_back({slot.name, slot.type, fromFile ? slot.name : slot.written, true});
+  }
+  for (const auto& [name, value] : recipe.constants) {
+    const auto variable = std::ranges::find_if(
+        bound, [&, &wanted = name](const auto& each) { return names(each.name, wanted); });
+    if (variable == bound.end()) {
+      throw Error(fmt::format("The kernel uses no variable '{}' that can be set; it uses {}.", name,
+                              bound.empty() ? "none" : listed(namesOf(unit.variables))));
+    }
+    *variable = {variable->name, variable->type, value};
+  }
+  return bound;
+}
+
+void requireKnown(const std::vector<BoundValue>& values, const std::string& owner, std::string_view option) {
+  std::vector<std::string> unknown;
+  std::vector<std::string> examples;
+  for (const BoundValue& value : values) {
+    if (!value.isUnknown()) continue;
+    unknown.push_back(fmt::format("{} ({})", value.name, value.type));
+    examples.push_back(value.name + "=" + exampleFor(value));
+  }
+  if (unknown.empty()) return;
+  const std::string separator = option == "--constant" ? "' --constant '" : ", ";
+  throw Error(fmt::format("{} needs a value for {}. Give {} as in {} '{}'.", owner, listed(unknown),
+                          unknown.size() == 1 ? "it" : "them", option, fmt::join(examples, separator)));
+}
+
+std::vector<Leaf> leavesOf(const Slot& parameter, const std::string& value, const Function& function) {
+  if (parameter.kind == Slot::Kind::Other) {
+    throw Error(
+        fmt::format("{} ({}) cannot be given a value: it is no number, pointer or texture, nor a struct "
+                    "of those.",
+                    parameter.name, parameter.type));
+  }
+  if (parameter.kind != Slot::Kind::Record) return {{parameter, value}};
+  std::vector<std::string> values;
+  const std::vector<Token> tokens = tokenize(value);
+  if (tokenAt(tokens, 0) == "{" || (tokenAt(tokens, 0) == "[" && !holdsOneBuffer(parameter))) {
+    for (const Tokens field : splitAtCommas(inside(tokens, 0))) values.push_back(spell(field));
+  } else if (holdsOneBuffer(parameter)) {
+    values = guessFields(parameter, value, function);
+  }
+  if (values.size() != parameter.fields.size()) {
+    throw Error(fmt::format("{} ({}) takes {{{}}}, not '{}'.", parameter.name, parameter.type,
+                            fmt::join(namesOf(parameter.fields), ", "), value));
+  }
+  std::vector<Leaf> leaves;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    leaves.push_back({parameter.fields[index], values[index]});
+    leaves.back().slot.name = parameter.name + "." + parameter.fields[index].name;
+  }
+  return leaves;
+}
+
+}  // namespace seamscope

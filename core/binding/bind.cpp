@@ -1,0 +1,246 @@
+#include "core/binding/bind.hpp"
+
+#include <fmt/core.h>
+
+#include "core/binding/launch_choice.hpp"
+#include "core/binding/values.hpp"
+#include "core/image/convert.hpp"
+#include "core/job/job_text.hpp"
+#include "core/support/text.hpp"
+
+namespace seamscope {
+namespace {
+
+/// Each parameter's leaves.
+using Call = std::vector<std::vector<Leaf>>;
+
+/// Puts the slot's name before whatever is wrong with its value.
+template <typename Work>
+auto about(const Slot& slot, Work work) {
+  try {
+    return work();
+  } catch (const OutOfMemory&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", slot.name, error.what()));
+  }
+}
+
+bool namesBuffer(const Leaf& leaf) {
+  return leaf.slot.takesBuffer() && !isList(leaf.value) && leaf.value != "nullptr";
+}
+
+Call callOf(const Function& function, const BoundStep& step) {
+  Call call;
+  int scratches = 0;
+  for (std::size_t index = 0; index < step.arguments.size(); ++index) {
+    call.push_back(leavesOf(function.parameters[index], step.arguments[index].value, function));
+    for (Leaf& leaf : call.back()) {  // each `scratch` of one launch is another buffer
+      if (leaf.slot.takesBuffer() && leaf.value == "scratch" && ++scratches > 1)
+        leaf.value += std::to_string(scratches);
+    }
+  }
+  return call;
+}
+
+std::vector<std::byte> numberBytes(const Slot& slot, const std::vector<Number>& numbers) {
+  if (numbers.size() > slot.lanes)
+    throw Error(fmt::format("It holds {}, and is given {}.", counted(slot.lanes, "number"), numbers.size()));
+  std::vector<std::byte> bytes = bytesOf(numbers, slot.scalar);
+  bytes.resize(slot.bytes);  // the rest is zero, as in C
+  return bytes;
+}
+
+class Binder {
+ public:
+  Binder(const Unit& unit, const BufferContext& context, KernelSummary& summary)
+      : unit_(unit), recipe_(context.recipe), summary_(summary), buffers_(context, binding_.plan) {}
+
+  Binding bind(std::optional<BlockSize> block) {
+    declareBuffers();
+    binding_.input = buffers_.input();
+    binding_.plan.program = unit_.program;
+    fillVariables();
+    for (std::size_t index = 0; index < calls_.size(); ++index) chooseLaunchOf(index, block);
+    addLaunches(Step::When::First, 0);
+    for (int iteration = 0; iteration < recipe_.iterations; ++iteration) {
+      if (iteration > 0) {
+        for (const auto& [first, second] : recipe_.swaps) std::swap(placeOf(first), placeOf(second));
+      }
+      addLaunches(Step::When::Each, iteration);
+    }
+    addLaunches(Step::When::Last, recipe_.iterations);
+    chooseResult();
+    return std::move(binding_);
+  }
+
+ private:
+  void declareBuffers() {
+    std::set<std::string> namesInUse;
+    for (std::size_t index = 0; index < summary_.steps.size(); ++index) {
+      for (const std::vector<Leaf>& parameter :
+           calls_.emplace_back(callOf(unit_.functions[index], summary_.steps[index]))) {
+        for (const Leaf& leaf : parameter) {
+          if (namesBuffer(leaf)) about(leaf.slot, [&] { buffers_.use(leaf); });
+          for (const Token& token : tokenize(leaf.value)) namesInUse.insert(token.text);
+        }
+      }
+    }
+    buffers_.space(namesInUse);
+    for (const auto& [first, second] : recipe_.swaps) buffers_.allowSwap(first, second);
+  }
+
+  void fillVariables() {
+    for (std::size_t index = 0; index < unit_.variables.size(); ++index) {
+      const Slot& slot = unit_.variables[index];
+      const std::string& value = summary_.constants[index].value;
+      if (value.empty()) continue;
+      binding_.plan.program->variables[index].contents = about(slot, [&] {
+        if (slot.kind != Slot::Kind::Number)
+          throw Error("Only a variable that holds numbers of one type can be set.");
+        const auto file = recipe_.buffers.find(value);
+        if (file == recipe_.buffers.end()) return numberBytes(slot, numbersOf(value, buffers_.variables()));
+        return numberBytes(slot, samplesOf(file->second.file.image));
+      });
+    }
+  }
+
+  static std::vector<Number> samplesOf(const Image& image) {
+    if (image.empty() || image.layout().samples() > mostListItems)
+      throw Error(fmt::format("It takes a file of up to {}.", counted(mostListItems, "sample")));
+    const Image reals = convertTo(image, PixelType::F64);
+    std::vector<Number> numbers(image.layout().samples());
+    std::transform(reals.row<double>(0), reals.row<double>(0) + numbers.size(), numbers.begin(),
+                   Number::ofReal);
+    return numbers;
+  }
+
+  void chooseLaunchOf(std::size_t index, std::optional<BlockSize> block) {
+    const Function& function = unit_.functions[index];
+    BoundStep& step = summary_.steps[index];
+    Variables& variables = variables_.emplace_back(buffers_.variables());
+    step.launch = {"::" + function.entry};
+    if (unit_.program.sequential) return;
+    std::vector<std::string> notes = function.notes;
+    chooseLaunch(function, recipe_.steps[index], block, step, variables, notes);
+    for (std::string& note : notes) {
+      if (std::ranges::count(binding_.notes, note) == 0) binding_.notes.push_back(std::move(note));
+    }
+    binding_.blockIsFree &= allowsOtherBlocks(function, recipe_.steps[index], step);
+    const auto side = [](std::uint64_t size) {
+      return static_cast<int>(std::clamp<std::uint64_t>(size, 1, longestBlockSide));
+    };
+    if (index == 0 ||
+        (recipe_.steps[index].when == Step::When::Each && recipe_.steps[index - 1].when == Step::When::First))
+      binding_.block = block.value_or(BlockSize{side(step.launch.block.x), side(step.launch.block.y)});
+  }
+
+  BufferId& placeOf(const std::string& name) {
+    return places_.try_emplace(name, buffers_.find(name)).first->second;
+  }
+
+  void addLaunches(Step::When when, int iteration) {
+    for (std::size_t index = 0; index < calls_.size(); ++index) {
+      if (recipe_.steps[index].when != when) continue;
+      variables_[index]["iteration"] = iteration;
+      Launch launch = summary_.steps[index].launch;
+      for (std::size_t parameter = 0; parameter < calls_[index].size(); ++parameter) {
+        Packed<BufferId> packed{std::vector<std::byte>(unit_.functions[index].parameters[parameter].bytes)};
+        for (const Leaf& leaf : calls_[index][parameter])
+          about(leaf.slot, [&] { pack(leaf, variables_[index], packed); });
+        launch.arguments.emplace_back(std::move(packed));
+      }
+      binding_.plan.launches.push_back(std::move(launch));
+    }
+  }
+
+  void pack(const Leaf& leaf, const Variables& variables, Packed<BufferId>& packed) {
+    const Slot& slot = leaf.slot;
+    const auto write = [&](std::size_t offset, const std::vector<std::byte>& bytes) {
+      std::ranges::copy(bytes, packed.bytes.begin() + static_cast<std::ptrdiff_t>(offset));
+    };
+    if (slot.kind == Slot::Kind::Other) throw Error("This type of field cannot be given a value.");
+    if (!slot.takesBuffer()) return write(slot.offset, numberBytes(slot, numbersOf(leaf.value, variables)));
+    if (leaf.value == "nullptr") return;
+
+    auto& link = packed.links.emplace_back(Packed<BufferId>::Link{slot.offset});
+    if (isList(leaf.value)) {
+      if (slot.kind == Slot::Kind::Texture) throw Error("A texture takes a buffer, not a list.");
+      if (!arrays_.contains(&leaf))
+        arrays_[&leaf] = buffers_.addArray(slot.name, bytesOf(numbersOf(leaf.value, variables), slot.scalar));
+      link.buffer = arrays_[&leaf];
+    } else {
+      const BufferUse use = BufferUse::parse(leaf.value);
+      link.buffer = placeOf(use.name);
+      if (slot.kind == Slot::Kind::Texture) link.sampling = use.sampling;
+      if (isOneOf(use.name, {"out", "zeroed", "inout"})) lastOutput_ = use.name;
+    }
+    if (slot.kind != Slot::Kind::Vector) return;
+    const Buffer& buffer = binding_.plan.buffers[link.buffer.index];
+    const auto bytes = static_cast<std::int64_t>(buffer.spacing.pitch * buffer.layout.height);
+    write(slot.offset + sizeof(void*), bytesOf({Number::of(bytes)}, {Scalar::Kind::Unsigned, sizeof bytes}));
+  }
+
+  void chooseResult() {
+    const std::string name = recipe_.result.empty() ? lastOutput_ : recipe_.result;
+    if (name.empty()) throw Error("No argument is out, zeroed or inout, so there is no result to judge.");
+    binding_.plan.result = placeOf(name);
+    const Layout& result = binding_.plan.buffers[binding_.plan.result.index].layout;
+    if (result.mask() != binding_.input.values.layout().mask() || result.channels == 2 || result.channels > 4)
+      throw Error(fmt::format("The result, '{}', must have the image's size, and 1, 3 or 4 channels.", name));
+  }
+
+  const Unit& unit_;
+  const Recipe& recipe_;
+  KernelSummary& summary_;
+  Binding binding_;
+  BufferTable buffers_;
+  std::vector<Call> calls_;
+  std::vector<Variables> variables_;
+  /// Which buffer each name stands for, after the swaps so far.
+  std::map<std::string, BufferId> places_;
+  std::map<const Leaf*, BufferId> arrays_;
+  std::string lastOutput_;
+};
+
+}  // namespace
+
+void bindValues(const Unit& unit, const Recipe& recipe, KernelSummary& summary,
+                const std::vector<BoundValue>& known) {
+  // The guesses first, so that a window can show them beside a list that is refused.
+  for (const Function& function : unit.functions) {
+    summary.steps.push_back({.entry = function.entry,
+                             .place = function.place,
+                             .arguments = bindArguments(function, "", recipe),
+                             .takesShared = function.habits.dynamicShared,
+                             .launchPlace = function.launch ? function.launch->place : SourcePlace{}});
+  }
+  summary.constants = bindConstants(unit, {.buffers = recipe.buffers});
+  for (std::size_t index = 0; index < unit.functions.size(); ++index)
+    summary.steps[index].arguments =
+        bindArguments(unit.functions[index], recipe.steps[index].arguments, recipe, known);
+  summary.constants = bindConstants(unit, recipe);
+  for (const BoundStep& step : summary.steps)
+    requireKnown(step.arguments, step.entry, unit.program.sequential ? "--reference-args" : "--args");
+  requireKnown(summary.constants, summary.steps.front().entry, "--constant");
+}
+
+bool takesChannels(const Unit& unit, const KernelSummary& summary) {
+  for (std::size_t index = 0; index < summary.steps.size(); ++index) {
+    for (const std::vector<Leaf>& parameter : callOf(unit.functions[index], summary.steps[index])) {
+      for (const Leaf& leaf : parameter) {
+        for (const Token& token : tokenize(leaf.slot.takesBuffer() ? "" : leaf.value)) {
+          if (token.text.ends_with("channels")) return true;
+        }
+      }
+    }
+  }
+  return false;
+}
+
+Binding bindPlan(const Unit& unit, const BufferContext& context, std::optional<BlockSize> block,
+                 KernelSummary& summary) {
+  return Binder(unit, context, summary).bind(block);
+}
+
+}  // namespace seamscope

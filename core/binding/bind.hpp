@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/binding/buffer_table.hpp"
+
+namespace seamscope {
+
+/// A recipe made into a plan.
+struct Binding {
+  Plan plan;
+  /// As the kernels see it.
+  Converted input;
+  /// Of the step that is launched most.
+  BlockSize block;
+  /// Whether a correct kernel would give the same picture with any other.
+  bool blockIsFree = true;
+  std::vector<std::string> notes;
+};
+
+/// Fills the summary's steps and constants, and throws an Error that asks for what is still unknown.
+/// `known` are values for parameters of the same name that cannot be guessed.
+void bindValues(const Unit& unit, const Recipe& recipe, KernelSummary& summary,
+                const std::vector<BoundValue>& known = {});
+
+/// Whether any step is given `channels`, and so takes the image in colour.
+bool takesChannels(const Unit& unit, const KernelSummary& summary);
+
+/// After bindValues(). It adds each step's launch to the summary. `block` is unset where the file decides.
+Binding bindPlan(const Unit& unit, const BufferContext& context, std::optional<BlockSize> block,
+                 KernelSummary& summary);
+
+}  // namespace seamscope

@@ -1,0 +1,215 @@
+#include "core/binding/guess.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/binding/names.hpp"
+#include "core/support/tokens.hpp"
+
+namespace seamscope {
+namespace {
+
+/// Null when there is none, or several.
+const Slot* bufferIn(const Slot& slot) {
+  if (slot.takesBuffer()) return &slot;
+  if (std::ranges::count_if(slot.fields, &Slot::takesBuffer) != 1) return nullptr;
+  return &*std::ranges::find_if(slot.fields, &Slot::takesBuffer);
+}
+
+/// "in(rgb)" names the buffer "in".
+std::string bufferNameIn(const std::string& value) {
+  return value.substr(0, value.find('('));
+}
+
+bool hasSize(const std::vector<Slot>& slots, SizeRole role) {
+  return std::ranges::any_of(slots, [&](const Slot& slot) {
+    return slot.kind == Slot::Kind::Number && sizeRoleOf(slot.name) == role;
+  });
+}
+
+/// "pitch" or "stride", as the name and the kernel's arithmetic suggest.
+std::string spacingWord(const Slot& size, const Slot* buffer, const Function& function) {
+  if (buffer != nullptr && buffer->scalar.bytes * buffer->lanes == 1)
+    return size.name.find("tride") == std::string::npos ? "pitch" : "stride";
+  return function.habits.countsBytes ? "pitch" : "stride";
+}
+
+std::string guessCount(const std::vector<Slot>& siblings, const Function& function) {
+  if (hasSize(siblings, SizeRole::Width) && hasSize(siblings, SizeRole::Height))
+    return std::string(unknownValue);
+  return function.habits.planar ? "width" : "width * height";
+}
+
+class Guesser {
+ public:
+  Guesser(const Function& function, std::vector<std::string> given, const Recipe& recipe)
+      : function_(function), slots_(function.parameters), values_(std::move(given)), recipe_(recipe) {}
+
+  std::vector<std::string> all() {
+    takeWhatIsWritten();
+    chooseInputAndOutput();
+    for (std::size_t index = 0; index < slots_.size(); ++index) {
+      if (values_[index].empty()) values_[index] = theRest(index);
+    }
+    return values_;
+  }
+
+ private:
+  void takeWhatIsWritten() {
+    for (std::size_t index = 0; index < slots_.size(); ++index) {
+      const Slot& slot = slots_[index];
+      if (!values_[index].empty()) continue;
+      if (holdsOneBuffer(slot) && recipe_.buffers.contains(slot.name)) {
+        values_[index] = slot.name;
+      } else if (slot.kind != Slot::Kind::Texture) {
+        values_[index] = slot.written;
+      }
+    }
+  }
+
+  bool isTaken(std::initializer_list<std::string_view> buffers) const {
+    return std::ranges::any_of(values_,
+                               [&](const auto& value) { return isOneOf(bufferNameIn(value), buffers); });
+  }
+
+  bool isReadOnly(const Slot& slot) const {
+    return bufferIn(slot)->constant || slot.kind == Slot::Kind::Texture ||
+           (slot.read && !slot.stored && !slot.accumulated);
+  }
+
+  /// The open pointer that scores highest above 0; of equals, the first.
+  template <typename Score>
+  std::optional<std::size_t> best(Score score) const {
+    std::optional<std::size_t> found;
+    for (std::size_t index = 0; index < slots_.size(); ++index) {
+      if (!values_[index].empty() || !holdsOneBuffer(slots_[index])) continue;
+      if (score(index) > (found ? score(*found) : 0)) found = index;
+    }
+    return found;
+  }
+
+  void chooseInputAndOutput() {
+    const auto role = [this](std::size_t index) { return bufferRoleOf(slots_[index].name); };
+    const auto output = best([&](std::size_t index) {
+      const Slot& slot = slots_[index];
+      if (isTaken({"out", "zeroed", "inout"}) || bufferIn(slot)->constant || slot.kind == Slot::Kind::Texture)
+        return 0;
+      const int byName = role(index) == BufferRole::Output ? 4 : role(index) == BufferRole::None ? 2 : 0;
+      const int byUse = slot.stored || slot.accumulated ? (slot.read ? 5 : 6) : slot.read ? 0 : 1;
+      return (byName + byUse) * 100 + static_cast<int>(index) + 1;  // outputs tend to come last
+    });
+    const auto input = best([&](std::size_t index) {
+      const Slot& slot = slots_[index];
+      if (index == output || role(index) == BufferRole::Scratch || isTaken({"inout"})) return 0;
+      if (role(index) == BufferRole::Input) return 4;
+      if (isTaken({"in"})) return 0;
+      if (role(index) == BufferRole::Weights || role(index) == BufferRole::Output) return 0;
+      return isReadOnly(slot) ? 3 : slot.stored && !slot.read ? 0 : 1;
+    });
+    if (output) {
+      const Slot& slot = slots_[*output];
+      const bool alone = !input && !isTaken({"in"});
+      const bool inPlace = alone && (slot.read || slot.accumulated || !slot.stored);
+      assign(*output, inPlace ? "inout" : slot.accumulated && !slot.stored ? "zeroed" : "out");
+    }
+    if (input) assign(*input, "in");
+  }
+
+  void assign(std::size_t index, const std::string& buffer) {
+    const Slot& slot = slots_[index];
+    const int channels = bufferIn(slot)->lanes == 1 ? channelsByName(slot.name) : 0;
+    std::string manner = slot.kind == Slot::Kind::Texture ? slot.written : "";
+    // A `channels` parameter says it better than a name does, except of an output that is grey.
+    const bool byParameter = hasSize(slots_, SizeRole::Channels);
+    if (slot.kind != Slot::Kind::Texture && (channels == 1 ? byParameter || colourByName() : !byParameter))
+      manner = std::array{"", "gray", "", "rgb", "rgba"}.at(channels);
+    values_[index] = manner.empty() ? buffer : fmt::format("{}({})", buffer, manner);
+  }
+
+  bool colourByName() const {
+    return std::ranges::any_of(slots_, [](const Slot& slot) { return channelsByName(slot.name) > 1; });
+  }
+
+  std::string theRest(std::size_t index) const {
+    const Slot& slot = slots_[index];
+    if (holdsOneBuffer(slot)) {
+      const bool scratch = bufferRoleOf(slot.name) == BufferRole::Scratch || slot.stored;
+      return std::string(scratch && !isReadOnly(slot) ? "scratch" : unknownValue);
+    }
+    if (slot.kind == Slot::Kind::Record)
+      return fmt::format("{{{}}}", fmt::join(guessFields(slot, "", function_), ", "));
+    if (slot.kind != Slot::Kind::Number || slot.scalar.kind == Scalar::Kind::Real)
+      return std::string(unknownValue);
+    const SizeRole role = sizeRoleOf(slot.name);
+    if (role == SizeRole::Pitch) return spacing(index);
+    if (role == SizeRole::Count) return guessCount(slots_, function_);
+    // A matrix of M rows and N columns.
+    const bool rows =
+        isOneOf(slot.name, {"M", "m"}) && hasSize(slots_, SizeRole::Count) && function_.habits.planar;
+    return std::string(rows ? "height" : role == SizeRole::None ? unknownValue : variableOf(role));
+  }
+
+  /// A lone pitch serves all buffers. Of several, each belongs to the buffer that it names, or follows.
+  std::string spacing(std::size_t index) const {
+    const Slot& slot = slots_[index];
+    const auto pitches =
+        std::ranges::count(slots_, SizeRole::Pitch, [](auto& each) { return sizeRoleOf(each.name); });
+    const BufferRole named = bufferRoleOf(slot.name);
+    std::optional<std::size_t> owner;
+    for (std::size_t other = 0; other < slots_.size(); ++other) {
+      if (slots_[other].kind != Slot::Kind::Pointer || values_[other].starts_with('[')) continue;
+      const bool isOutput = isOneOf(bufferNameIn(values_[other]), {"out", "zeroed"});
+      const bool byName = named == BufferRole::Output || named == BufferRole::Input;
+      if (byName ? isOutput == (named == BufferRole::Output) : !owner || (pitches > 1 && other < index))
+        owner = other;
+    }
+    const std::string word = spacingWord(slot, owner ? &slots_[*owner] : nullptr, function_);
+    const std::string buffer = owner ? bufferNameIn(values_[*owner]) : "in";
+    const bool shared = pitches == 1 && named != BufferRole::Output;
+    return shared || isOneOf(buffer, {"in", "inout", unknownValue, ""}) ? word : buffer + "_" + word;
+  }
+
+  const Function& function_;
+  const std::vector<Slot>& slots_;
+  std::vector<std::string> values_;
+  const Recipe& recipe_;
+};
+
+}  // namespace
+
+bool holdsOneBuffer(const Slot& slot) {
+  return bufferIn(slot) != nullptr;
+}
+
+std::vector<std::string> guessArguments(const Function& function, std::vector<std::string> given,
+                                        const Recipe& recipe) {
+  return Guesser(function, std::move(given), recipe).all();
+}
+
+std::vector<std::string> guessFields(const Slot& record, const std::string& buffer,
+                                     const Function& function) {
+  const std::string prefix = buffer.empty() ? "" : bufferNameIn(buffer) + "_";
+  const bool isExtent = sizeRoleOf(record.name) == SizeRole::Count || record.name.starts_with("dim");
+  std::vector<std::string> values;
+  for (const Slot& field : record.fields) {
+    const SizeRole role = field.scalar.kind == Scalar::Kind::Real ? SizeRole::None : sizeRoleOf(field.name);
+    if (field.takesBuffer()) {
+      const BufferRole use = bufferRoleOf(field.name);
+      const char* byName = use == BufferRole::Input ? "in" : use == BufferRole::Output ? "out" : "?";
+      values.push_back(buffer.empty() ? byName : buffer);
+    } else if (role == SizeRole::Pitch) {
+      const bool inBytes = field.name == "step" || field.name == "pitch";
+      values.push_back(prefix + (inBytes ? "pitch" : spacingWord(field, bufferIn(record), function)));
+    } else if (!variableOf(role).empty()) {
+      values.push_back(prefix + std::string(variableOf(role)));
+    } else if (isExtent && isOneOf(field.name, {"x", "y", "z"})) {
+      values.emplace_back(field.name == "x" ? "width" : field.name == "y" ? "height" : "1");
+    } else {
+      values.emplace_back(unknownValue);
+    }
+  }
+  return values;
+}
+
+}  // namespace seamscope

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <memory>
+
+#include "core/plan/device.hpp"
+#include "core/recipe/recipe.hpp"
+
+// What binding needs to know of a user's source. gpu/source finds it out.
+namespace seamscope {
+
+struct Scalar {
+  enum class Kind { Unsigned, Signed, Real };
+  Kind kind = Kind::Unsigned;
+  std::size_t bytes = 1;
+};
+
+/// Something that takes a value: a parameter, a field of one, or a variable.
+struct Slot {
+  enum class Kind { Number, Pointer, Texture, Record, Vector, Other };
+
+  Kind kind = Kind::Other;
+  /// Of the number, or of what is pointed to or fetched.
+  Scalar scalar;
+  /// How many of them: 3 for a uchar3 or a pointer to one, 9 for a float[3][3].
+  std::size_t lanes = 1;
+  /// Of what is pointed to, or of the variable.
+  bool constant = false;
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+
+  std::string name;
+  /// As the source spells it.
+  std::string type;
+  /// A record's, by offset.
+  std::vector<Slot> fields;
+  /// The value that the file gives it, in the language of --args: in its launch, or by default.
+  std::string written;
+
+  // What the function's own body does with a pointer.
+  bool read = false;
+  bool stored = false;
+  bool accumulated = false;
+
+  bool takesBuffer() const { return kind == Kind::Pointer || kind == Kind::Texture || kind == Kind::Vector; }
+};
+
+/// How a kernel divides the image among its threads.
+struct Habits {
+  /// Whether it reads the y of any thread or block index.
+  bool planar = true;
+  /// 0 if it never reads threadIdx, 1 for its x alone, and 2 otherwise.
+  int threadAxes = 2;
+  /// What the positions that it computes from blockIdx.x and .y are held against: products of its
+  /// parameters' names, `width` and `height`.
+  std::array<std::vector<std::string>, 2> bounds;
+  /// Whether it reads gridDim, and so may loop over what the grid leaves out.
+  bool stridesOverGrid = false;
+  bool readsBlockSize = false;
+  /// What blockIdx.x and .y are multiplied by, as expressions. Empty where they are not.
+  std::array<std::string, 2> advance;
+  /// What its fixed tile, or else its __launch_bounds__, suggests.
+  std::optional<BlockSize> block;
+  bool staticShared = false;
+  bool dynamicShared = false;
+  bool warpLevel = false;
+  /// Whether it steps through memory in bytes, so that a `pitch` is in bytes too.
+  bool countsBytes = false;
+};
+
+/// A `<<<>>>` in the file, in the language of --grid. What could not be followed is empty.
+struct HostLaunch {
+  SourcePlace place;
+  std::string block;
+  std::string grid;
+  std::string shared;
+  /// The constants that it passes for width and height, if it does.
+  std::optional<std::int64_t> width;
+  std::optional<std::int64_t> height;
+};
+
+struct Function {
+  /// "ns::blur<2>".
+  std::string entry;
+  SourcePlace place;
+  std::vector<Slot> parameters;
+  Habits habits;
+  std::optional<HostLaunch> launch;
+  /// The file's named constants that its body or launch may use.
+  std::map<std::string, std::int64_t> constants;
+  /// On what the host code does wrong with it.
+  std::vector<std::string> notes;
+};
+
+/// Some functions of a file, and all that they need.
+struct Unit {
+  /// One for each entry asked for.
+  std::vector<Function> functions;
+  std::vector<Slot> variables;
+  Program program;
+};
+
+/// A source file as it was at one moment, preprocessed.
+class KernelFile {
+ public:
+  virtual ~KernelFile() = default;
+
+  /// The file, and then the headers that it uses.
+  virtual std::vector<std::string> files() const = 0;
+  virtual std::vector<std::string> missingHeaders() const = 0;
+  virtual std::vector<std::string> kernels() const = 0;
+  /// The host functions that could be a reference.
+  virtual std::vector<std::string> functions() const = 0;
+
+  /// An empty entry is the only kernel, or the only one that is launched. A template's types default to
+  /// `sample`. Throws Error or CompileError.
+  virtual Unit unitOf(const std::vector<std::string>& entries, bool sequential, PixelType sample,
+                      Progress& progress) = 0;
+};
+
+/// Where code that may crash or hang is read and run. It belongs to one device.
+class Sandbox {
+ public:
+  virtual ~Sandbox() = default;
+
+  /// The same object for as long as nothing has changed. Throws Error or CompileError.
+  virtual std::shared_ptr<KernelFile> open(const Recipe& recipe, Progress& progress) = 0;
+
+  /// The device again, in a child process.
+  virtual Device& device() = 0;
+  /// The CPU, in another child process, for sequential programs.
+  virtual Device& host() = 0;
+};
+
+}  // namespace seamscope

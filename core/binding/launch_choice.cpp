@@ -1,0 +1,258 @@
+#include "core/binding/launch_choice.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/binding/names.hpp"
+#include "core/binding/values.hpp"
+#include "core/job/job_text.hpp"
+#include "core/support/text.hpp"
+
+namespace seamscope {
+namespace {
+
+bool usesAny(const std::string& expression, std::initializer_list<std::string_view> names) {
+  return std::ranges::any_of(tokenize(expression),
+                             [&](const Token& token) { return isOneOf(token.text, names); });
+}
+
+Extent extentOf(const std::string& text, const Variables& variables, std::string_view what) {
+  const std::vector<Number> sides = numbersOf("[" + text + "]", variables);
+  std::array<std::uint64_t, 3> sizes{1, 1, 1};
+  if (sides.size() > sizes.size())
+    throw Error(fmt::format("A {} has three sizes at most, not '{}'.", what, text));
+  for (std::size_t axis = 0; axis < sides.size(); ++axis) {
+    if (sides[axis].real < 0) throw Error(fmt::format("The {} '{}' has a negative size.", what, text));
+    sizes.at(axis) = sides[axis].truncated();
+  }
+  return {sizes[0], sizes[1], sizes[2]};
+}
+
+std::string roundedUp(const std::string& total, const std::string& part) {
+  if (part.empty()) return total;
+  return fmt::format("({0} + {1} - 1) / {1}", total, enclosed(part));
+}
+
+/// The largest of the kernel's own bounds that depends on the image's size, in terms of that size.
+std::optional<std::string> extentBy(const std::vector<std::string>& bounds, const BoundStep& step,
+                                    const Variables& variables) {
+  std::optional<std::string> largest;
+  for (const std::string& bound : bounds) {
+    std::vector<Token> tokens = tokenize(bound);
+    for (Token& token : tokens) {
+      const auto argument = std::ranges::find(step.arguments, token.text, &BoundValue::name);
+      if (argument != step.arguments.end())
+        token.text = tokens.size() > 1 ? enclosed(argument->value) : argument->value;
+    }
+    const std::string extent = spell(tokens);
+    if (usesAny(extent, {"width", "height"}) &&
+        wholeValue(extent, variables) > wholeValue(largest.value_or("0"), variables))
+      largest = extent;
+  }
+  return largest;
+}
+
+std::string coveringGrid(const Habits& habits, const BoundStep& step, const Variables& variables) {
+  const std::optional<std::string> across = extentBy(habits.bounds[0], step, variables);
+  const auto& [advance, advanceDown] = habits.advance;
+  if (habits.planar) {
+    const std::optional<std::string> down = extentBy(habits.bounds[1], step, variables);
+    return roundedUp(across.value_or(down == "width" ? "height" : "width"), advance) + ", " +
+           roundedUp(down.value_or(across == "height" ? "width" : "height"), advanceDown);
+  }
+  if (advance.empty() || usesAny(advance, {"width"})) return "height";  // a block a row
+  return roundedUp(across.value_or("width * height"), advance);
+}
+
+std::string suggestedBlock(const Habits& habits) {
+  if (habits.block) return fmt::format("{}, {}", habits.block->width, habits.block->height);
+  if (habits.threadAxes == 0) return "1";
+  if (habits.planar) return habits.threadAxes == 2 ? "16, 16" : "256";
+  const bool blockIsRow =
+      !habits.readsBlockSize && (habits.advance[0].empty() || usesAny(habits.advance[0], {"width"}));
+  return blockIsRow ? "width" : !habits.readsBlockSize ? habits.advance[0] : "256";
+}
+
+bool takesSize(const BoundStep& step) {
+  return std::ranges::any_of(step.arguments, [](const BoundValue& argument) {
+    return usesAny(argument.value, {"width", "height"}) || argument.type.find("Sz") != std::string::npos ||
+           argument.type.find("Pitched") != std::string::npos;
+  });
+}
+
+/// Whether the size that the file has in constants is this image's; nothing when it has none. A kernel that
+/// takes no size cannot be judged on rows of another length, so that throws.
+std::optional<bool> sizeIsTheFiles(const Function& function, const BoundStep& step,
+                                   const Variables& variables) {
+  const std::int64_t width = variables.at("width");
+  const std::int64_t height = variables.at("height");
+  if (takesSize(step)) {
+    if (!function.launch || !function.launch->width) return std::nullopt;
+    return function.launch->width == width && function.launch->height.value_or(height) == height;
+  }
+  std::vector<std::string> sizes;
+  bool rowsFit = false;
+  bool heightFits = false;
+  for (const auto& [name, value] : function.constants) {
+    constexpr int smallestImage = 32;
+    const SizeRole role = sizeRoleOf(name);
+    if (value < smallestImage ||
+        (role != SizeRole::Width && role != SizeRole::Height && role != SizeRole::Count))
+      continue;
+    sizes.push_back(fmt::format("{} = {}", name, value));
+    const bool all = role == SizeRole::Count &&
+                     (value == width * height || value == width * height * variables.at("channels"));
+    rowsFit |= all || (role != SizeRole::Height && value == width);
+    heightFits |= all || (role != SizeRole::Width && value == height);
+  }
+  if (sizes.empty()) return std::nullopt;
+  if (rowsFit || (heightFits && sizes.size() == 1 && sizeRoleOf(sizes[0]) == SizeRole::Height))
+    return heightFits;
+  throw Error(
+      fmt::format("{} takes no size, and is written for {}, but the image is {}×{}. Open an image of that "
+                  "size, or change the constant.",
+                  function.entry, listed(sizes), width, height));
+}
+
+bool isShort(const Extent& grid, const Extent& cover, const Habits& habits) {
+  if (habits.stridesOverGrid) return grid.count() == 0;
+  return grid.x < cover.x || grid.y < cover.y;
+}
+
+class Chooser {
+ public:
+  Chooser(const Function& function, const Step& typed, BoundStep& step, Variables& variables,
+          std::vector<std::string>& notes)
+      : function_(function), typed_(typed), step_(step), variables_(variables), notes_(notes) {}
+
+  void chooseBlock(std::optional<BlockSize> wanted) {
+    Extent& block = step_.launch.block;
+    const Extent own =
+        extentOf(file_.block.empty() ? suggestedBlock(habits_) : file_.block, variables_, "block");
+    block = own;
+    if (wanted) {
+      block.x = wanted->width;
+      block.y = wanted->height;
+      // A kernel that never reads threadIdx.y would do everything several times over.
+      if (habits_.threadAxes < 2 && typed_.grid.empty()) block.x *= std::exchange(block.y, 1);
+    }
+    setBlockVariables();
+    if (!typed_.block.empty()) block = extentOf(typed_.block, variables_, "block");
+    setBlockVariables();
+    ownBlock_ = block.x == own.x && block.y == own.y;
+    if (!ownBlock_ && habits_.block && habits_.staticShared)
+      notes_.push_back(
+          fmt::format("The tile of {} suggests blocks of {}.", step_.entry, blockName(*habits_.block)));
+  }
+
+  void chooseGrid() {
+    const std::string covering = coveringGrid(habits_, step_, variables_);
+    if (!typed_.grid.empty()) {
+      use(typed_.grid, BoundStep::Origin::Given);
+    } else {
+      const std::optional<bool> sizeFits = sizeIsTheFiles(function_, step_, variables_);
+      const std::string whyNot = whyNotTheFiles(covering, sizeFits.value_or(false));
+      whyNot.empty() ? use(file_.grid, BoundStep::Origin::File) : use(covering, BoundStep::Origin::Covering);
+      if (!whyNot.empty()) notes_.push_back(whyNot);
+    }
+    offerCorrection(covering);
+  }
+
+  void chooseShared() {
+    step_.shared = typed_.shared;
+    if (step_.shared.empty() && (ownBlock_ || usesAny(file_.shared, {"bx", "by"})))
+      step_.shared = file_.shared;
+    if (step_.shared.empty() && habits_.dynamicShared) {
+      step_.shared = habits_.staticShared ? "32768" : "49152";
+      notes_.push_back(
+          fmt::format("{} gets {} bytes of extern shared memory, which may slow it; --shared gives "
+                      "the size that it needs.",
+                      step_.entry, step_.shared));
+    }
+    const std::int64_t bytes = step_.shared.empty() ? 0 : evaluate(step_.shared, variables_).truncated();
+    if (bytes < 0) throw Error(fmt::format("'{}' is a negative size of shared memory.", step_.shared));
+    step_.launch.sharedBytes = bytes;
+  }
+
+ private:
+  void setBlockVariables() {
+    variables_["bx"] = static_cast<std::int64_t>(step_.launch.block.x);
+    variables_["by"] = static_cast<std::int64_t>(step_.launch.block.y);
+  }
+
+  void use(const std::string& grid, BoundStep::Origin origin) {
+    step_.grid = grid;
+    step_.origin = origin;
+    step_.launch.grid = extentOf(grid, variables_, "grid");
+  }
+
+  /// A sentence; empty when the file's grid is to be used.
+  std::string whyNotTheFiles(const std::string& covering, bool sizeFits) const {
+    const std::string place = describe(file_.place);
+    if (!function_.launch)
+      return fmt::format("The grid of {} covers the image; your own launch code was not checked.",
+                         step_.entry);
+    if (file_.grid.empty() || file_.block.empty()) {
+      return fmt::format(
+          "The launch at {} is more than constants and simple expressions of the image's size, so "
+          "it was not checked; the grid covers the image.",
+          place);
+    }
+    if (!ownBlock_ && !usesAny(file_.grid, {"bx", "by"}))
+      return fmt::format(
+          "The grid at {} is for another block, so it was not checked; this one covers the image.", place);
+    if (usesAny(file_.grid, {"width", "height"}) || habits_.stridesOverGrid || sizeFits) return "";
+    const Extent grid = extentOf(file_.grid, variables_, "grid");
+    const Extent cover = extentOf(covering, variables_, "grid");
+    if (grid.x == cover.x && grid.y == cover.y) return "";
+    return fmt::format(
+        "The launch at {} has a constant grid of {}×{} blocks, which is too {} for this image; one "
+        "of {}×{} ran in its place.",
+        place, grid.x, grid.y, isShort(grid, cover, habits_) ? "small" : "large", cover.x, cover.y);
+  }
+
+  void offerCorrection(const std::string& covering) {
+    constexpr double mostThreads = 1024;
+    const Extent& block = step_.launch.block;
+    const bool legal =
+        static_cast<double>(block.x) * static_cast<double>(block.y) <= mostThreads && block.count() > 0;
+    if (!legal) {
+      const Extent fitting = extentOf(suggestedBlock(habits_), variables_, "block");
+      if (static_cast<double>(fitting.count()) <= mostThreads)
+        step_.correction = {{static_cast<int>(fitting.x), static_cast<int>(fitting.y)}, covering};
+    } else if (step_.origin != BoundStep::Origin::Covering &&
+               isShort(step_.launch.grid, extentOf(covering, variables_, "grid"), habits_)) {
+      step_.correction = {{static_cast<int>(block.x), static_cast<int>(block.y)}, covering};
+    }
+  }
+
+  const Function& function_;
+  const Habits& habits_ = function_.habits;
+  HostLaunch file_ = function_.launch.value_or(HostLaunch{});
+  const Step& typed_;
+  BoundStep& step_;
+  Variables& variables_;
+  std::vector<std::string>& notes_;
+  bool ownBlock_ = true;
+};
+
+}  // namespace
+
+void chooseLaunch(const Function& function, const Step& typed, std::optional<BlockSize> block,
+                  BoundStep& step, Variables& variables, std::vector<std::string>& notes) {
+  Chooser chooser(function, typed, step, variables, notes);
+  chooser.chooseBlock(block);
+  chooser.chooseGrid();
+  chooser.chooseShared();
+}
+
+bool allowsOtherBlocks(const Function& function, const Step& typed, const BoundStep& step) {
+  const Habits& habits = function.habits;
+  const bool sharedFollows = !habits.dynamicShared || usesAny(step.shared, {"bx", "by"});
+  const bool gridFollows = typed.grid.empty() || usesAny(typed.grid, {"bx", "by"});
+  return habits.readsBlockSize && usesAny(habits.advance[0], {"bx"}) && !habits.staticShared &&
+         !habits.warpLevel && sharedFollows && gridFollows && typed.block.empty();
+}
+
+}  // namespace seamscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+
+// What people mean by the names that they give: `d_in`, `numRows`, `imageW`.
+namespace seamscope {
+
+enum class SizeRole {
+  None,
+  Width,
+  Height,
+  Channels,
+  /// Between rows, in bytes or in elements as the kernel has it.
+  Pitch,
+  /// `n`, `size`: all pixels, or a side.
+  Count,
+};
+SizeRole sizeRoleOf(std::string_view name);
+
+enum class BufferRole { None, Input, Output, Scratch, Weights };
+BufferRole bufferRoleOf(std::string_view name);
+
+/// 1, 3 or 4 for a name that says grey, RGB or RGBA; otherwise 0.
+int channelsByName(std::string_view name);
+
+/// "width", "height" or "channels"; empty for the other roles.
+std::string_view variableOf(SizeRole role);
+
+}  // namespace seamscope

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <optional>
+
+#include "core/plan/fault.hpp"
+#include "core/plan/plan.hpp"
+
+namespace seamscope {
+
+/// A parameter or variable, and what it was given.
+struct BoundValue {
+  std::string name;
+  std::string type;
+  /// In the language of --args.
+  std::string value;
+  bool guessed = false;
+
+  bool isUnknown() const { return value.find('?') != std::string::npos; }
+};
+
+/// A launch that covers the image within a device's limits.
+struct Correction {
+  BlockSize block;
+  std::string grid;
+};
+
+struct BoundStep {
+  enum class Origin { Given, File, Covering };
+
+  std::string entry;
+  SourcePlace place;
+  std::vector<BoundValue> arguments;
+  /// As expressions.
+  std::string grid;
+  std::string shared;
+  /// Whether the kernel has `extern __shared__` memory.
+  bool takesShared = false;
+  /// Of the grid.
+  Origin origin = Origin::Covering;
+  /// Of the file's own launch, if it has one.
+  SourcePlace launchPlace;
+  /// Its first launch, without the arguments.
+  Launch launch;
+  /// Where the block is illegal, or the grid too small.
+  std::optional<Correction> correction;
+};
+
+/// One build's part of the ladder.
+struct Rung {
+  Build build = Build::Debug;
+  /// Beyond rounding, against the debug build.
+  std::uint64_t changedPixels = 0;
+};
+
+/// What was made of a user's file, as far as a check got.
+struct KernelSummary {
+  /// The file, and then the headers that it uses.
+  std::vector<std::string> files;
+  std::vector<std::string> missingHeaders;
+  std::vector<std::string> kernels;
+  std::vector<std::string> functions;
+  std::vector<BoundStep> steps;
+  std::vector<BoundValue> constants;
+  /// Of a reference function.
+  std::vector<BoundValue> referenceArguments;
+  std::vector<SourceMessage> errors;
+  /// What the picture was held against, as in "the CPU's sobel".
+  std::string against;
+  std::string printed;
+  std::vector<Rung> ladder;
+};
+
+/// A user's kernel could not run. The summary shows what is known, and so what there is to put right.
+class KernelError : public Error {
+ public:
+  KernelError(const std::string& message, KernelSummary summary)
+      : Error(message), summary_(std::move(summary)) {}
+  const KernelSummary& summary() const { return summary_; }
+
+ private:
+  KernelSummary summary_;
+};
+
+}  // namespace seamscope

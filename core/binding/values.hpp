@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/binding/kernel_file.hpp"
+#include "core/recipe/expression.hpp"
+
+// Numbers as the bytes of a slot's type.
+namespace seamscope {
+
+inline constexpr std::size_t mostListItems = 65536;
+
+bool isList(std::string_view value);
+
+/// One expression, or a list of them in [] or {}. Inner lists are flattened.
+std::vector<Number> numbersOf(std::string_view value, const Variables& variables);
+
+/// Throws an Error for a number that the type cannot hold.
+std::vector<std::byte> bytesOf(const std::vector<Number>& numbers, Scalar scalar);
+
+/// How an image of such samples is held.
+std::pair<PixelType, Encoding> storageOf(Scalar scalar);
+
+}  // namespace seamscope

@@ -1,0 +1,32 @@
+#include <fmt/core.h>
+
+#include "core/diagnosis/detectors.hpp"
+#include "core/support/text.hpp"
+
+namespace seamscope {
+
+std::optional<Finding> detectDisagreement(const Evidence& evidence) {
+  const Difference& difference = evidence.difference;
+  const std::uint64_t pixels = difference.wrong.count + difference.nonFinite.count;
+  if (!evidence.disagreement || evidence.launchFailure || pixels == 0) return std::nullopt;
+  const auto& [between, result, reference] = *evidence.disagreement;
+  const std::string where =
+      fmt::format("{} beyond rounding between {} and {}",
+                  counted(pixels, "pixel") + (pixels == 1 ? " differs" : " differ"), reference, result);
+  if (between == Disagreement::Between::Builds) {
+    return Finding{
+        "build-dependent", true, fmt::format("The result changes with the build: {}.", where),
+        "Look for what an optimiser may change: shared memory that a warp exchanges without __syncwarp(), "
+        "a variable that is never initialised, or arithmetic that fast maths only approximates."};
+  }
+  if (between == Disagreement::Between::Blocks) {
+    return Finding{"unexplained", false, fmt::format("The result changes with the block size: {}.", where),
+                   "Check the taps that cross a block's edge, and any size that is written as a number."};
+  }
+  return Finding{
+      "unexplained", false, fmt::format("The result changes from run to run: {}.", where),
+      "Look for a race: a pixel that one block writes while another reads it, or shared memory that is "
+      "read with no __syncthreads() after it was written."};
+}
+
+}  // namespace seamscope

@@ -1,0 +1,16 @@
+#include "core/job/job.hpp"
+
+#include "core/filters/filter.hpp"
+
+namespace seamscope {
+
+bool isShaken(const Job& job) {
+  if (job.shake) return *job.shake;
+  return job.recipe || findFilter(job.filter).variant(job.variant).faulty();
+}
+
+std::string nameOf(const Job& job) {
+  return job.recipe ? job.recipe->source.filename().string() : job.filter + "/" + job.variant;
+}
+
+}  // namespace seamscope

@@ -1,0 +1,97 @@
+#include "gpu/cuda/module.hpp"
+
+#include <bit>
+
+#include "gpu/cuda/nvrtc.hpp"
+#include "gpu/cuda/runtime.hpp"
+#include "gpu/cuda/shared_library.hpp"
+
+namespace seamscope::cuda {
+namespace {
+
+const SharedLibrary& driverLibrary() {
+  static const SharedLibrary library({"libcuda.so.1"}, "The NVIDIA driver's library cannot be opened.");
+  return library;
+}
+
+// Looked up once, since a launch that is being timed must not wait for it.
+#define DRIVER(name)                                                  \
+  [] {                                                                \
+    static auto* const function = FUNCTION_IN(driverLibrary(), name); \
+    return function;                                                  \
+  }()
+
+/// The driver's codes are the runtime's.
+void checkDriver(CUresult result, std::string_view action) {
+  check(static_cast<cudaError_t>(result), action);
+}
+
+}  // namespace
+
+Module::Module(const Program& program, bool shaken, int architecture, CUstream stream) : stream_(stream) {
+  const CompiledProgram compiled = compile(program, shaken, architecture);
+  CUmodule module = nullptr;
+  checkDriver(DRIVER(cuModuleLoadData)(&module, compiled.image.data()), "load your kernel");
+  module_.reset(module);
+  for (const std::string& name : compiled.entries)
+    checkDriver(DRIVER(cuModuleGetFunction)(&kernels_.emplace_back(), module, name.c_str()),
+                "find your kernel");
+  for (const std::string& name : compiled.variables) variables_.push_back(variable(name));
+  if (shaken) seed_ = variable(seedVariable).address;
+}
+
+void Module::Unload::operator()(CUmodule module) const {
+  DRIVER(cuModuleUnload)(module);
+}
+
+Module::Variable Module::variable(const std::string& name) const {
+  CUdeviceptr address = 0;
+  std::size_t bytes = 0;
+  checkDriver(DRIVER(cuModuleGetGlobal)(&address, &bytes, module_.get(), name.c_str()),
+              "find the variable " + name);
+  Variable found{std::bit_cast<void*>(address), std::vector<std::byte>(bytes)};
+  check(cudaMemcpy(found.firstValue.data(), found.address, bytes, cudaMemcpyDeviceToHost), "read a variable");
+  return found;
+}
+
+void Module::resetVariables(const Program& program) const {
+  for (std::size_t index = 0; index < variables_.size(); ++index) {
+    const auto& [address, firstValue] = variables_[index];
+    const std::vector<std::byte>& given = program.variables[index].contents;
+    const std::vector<std::byte>& value = given.empty() ? firstValue : given;
+    check(cudaMemcpyAsync(address, value.data(), std::min(value.size(), firstValue.size()),
+                          cudaMemcpyHostToDevice, stream_),
+          "fill a variable");
+  }
+}
+
+int Module::attribute(std::size_t kernel, CUfunction_attribute which) const {
+  int value = 0;
+  checkDriver(DRIVER(cuFuncGetAttribute)(&value, which, kernels_[kernel]), "describe your kernel");
+  return value;
+}
+
+Footprint Module::footprint(std::size_t kernel, const Launch& launch) const {
+  Footprint footprint{.registers = attribute(kernel, CU_FUNC_ATTRIBUTE_NUM_REGS),
+                      .staticSharedBytes = attribute(kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)};
+  checkDriver(
+      DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(
+          &footprint.blocks, kernels_[kernel], static_cast<int>(launch.block.count()), launch.sharedBytes),
+      "work out the occupancy");
+  return footprint;
+}
+
+int Module::launch(std::size_t kernel, const BoundLaunch& bound, unsigned seed) const {
+  if (seed_ != nullptr) {
+    const cudaError_t status = cudaMemcpyAsync(seed_, &seed, sizeof seed, cudaMemcpyHostToDevice, stream_);
+    if (status != cudaSuccess) return status;
+  }
+  const dim3 grid = toDim3(bound.launch->grid);
+  const dim3 block = toDim3(bound.launch->block);
+  std::vector<const void*> arguments = bound.pointers();
+  return DRIVER(cuLaunchKernel)(kernels_[kernel], grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                static_cast<unsigned>(bound.launch->sharedBytes), stream_,
+                                const_cast<void**>(arguments.data()), nullptr);
+}
+
+}  // namespace seamscope::cuda

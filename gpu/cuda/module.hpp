@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cuda.h>
+
+#include "core/plan/device.hpp"
+#include "gpu/cuda/occupancy.hpp"
+
+namespace seamscope::cuda {
+
+/// A user's program, compiled by NVRTC and loaded on the current GPU. It uses the driver's interface, since
+/// the runtime's has no way to load code before CUDA 12.8. Kernels are given by their index in the program.
+class Module {
+ public:
+  /// All its work goes on `stream`. Throws CompileError or Error.
+  Module(const Program& program, bool shaken, int architecture, CUstream stream);
+
+  /// Gives each variable the program's contents, or else the value that it was loaded with.
+  void resetVariables(const Program& program) const;
+
+  int attribute(std::size_t kernel, CUfunction_attribute which) const;
+  Footprint footprint(std::size_t kernel, const Launch& launch) const;
+  /// A shaken module's pauses follow `seed`. Returns a cudaError_t.
+  int launch(std::size_t kernel, const BoundLaunch& bound, unsigned seed) const;
+
+ private:
+  struct Unload {
+    void operator()(CUmodule module) const;
+  };
+  struct Variable {
+    void* address = nullptr;
+    std::vector<std::byte> firstValue;
+  };
+
+  Variable variable(const std::string& name) const;
+
+  std::unique_ptr<CUmod_st, Unload> module_;
+  CUstream stream_;
+  std::vector<CUfunction> kernels_;
+  std::vector<Variable> variables_;
+  void* seed_ = nullptr;
+};
+
+}  // namespace seamscope::cuda

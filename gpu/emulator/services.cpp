@@ -1,0 +1,80 @@
+#include "gpu/emulator/services.hpp"
+
+#include <atomic>
+#include <chrono>
+#include <cstdarg>
+#include <cstdio>
+
+#include "gpu/emulator/fiber.hpp"
+#include "gpu/emulator/seeded_scheduler.hpp"
+#include "gpu/emulator/shared_memory.hpp"
+#include "gpu/emulator/stopping.hpp"
+
+void __syncthreads() {  // NOLINT(bugprone-reserved-identifier): the name is CUDA's
+  seamscope::emulator::lastSite = __builtin_return_address(0);
+  seamscope::emulator::Fiber::pause(seamscope::emulator::Stop::Barrier);
+}
+
+namespace seamscope::emulator {
+namespace {
+
+template <typename Word>
+bool swapWord(void* address, void* expected, const void* desired) {
+  return std::atomic_ref(*static_cast<Word*>(address))
+      .compare_exchange_strong(*static_cast<Word*>(expected), *static_cast<const Word*>(desired));
+}
+
+}  // namespace
+
+void* dynamicSharedMemory() {
+  return sharedMemory;
+}
+
+int countAtBarrier(bool vote) {
+  thread_local int votes = 0;
+  votes = 0;
+  __syncthreads();
+  votes += vote ? 1 : 0;
+  __syncthreads();
+  const int count = votes;
+  __syncthreads();
+  return count;
+}
+
+void beforeAtomic(const void* address, unsigned bytes) {
+  if (reinterpret_cast<std::uintptr_t>(address) % bytes != 0)
+    stopKernel(Fault::Kind::MisalignedAddress, "made an atomic access at a misaligned address",
+               __builtin_return_address(0));
+  SeededScheduler::beforeAtomic(address, __builtin_return_address(0));
+}
+
+bool compareAndSwap(void* address, void* expected, const void* desired, unsigned bytes) {
+  return (bytes == 1   ? swapWord<std::uint8_t>
+          : bytes == 2 ? swapWord<std::uint16_t>
+          : bytes == 4 ? swapWord<std::uint32_t>
+                       : swapWord<std::uint64_t>)(address, expected, desired);
+}
+
+void fence() {
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+}
+
+int print(const char* format, ...) {
+  va_list values;
+  va_start(values, format);
+  const int count = std::vprintf(format, values);
+  va_end(values);
+  return count;
+}
+
+void failAssertion(const char* condition, const char* file, int line) {
+  std::array<char, 400> deed{};
+  std::snprintf(deed.data(), deed.size(), "failed assert(%.300s)", condition);
+  stopKernel(Fault::Kind::Assertion, deed.data(), file, line);
+}
+
+long long nanoseconds() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace seamscope::emulator

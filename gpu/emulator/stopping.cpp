@@ -1,0 +1,128 @@
+#include "gpu/emulator/stopping.hpp"
+
+#include <dlfcn.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <bit>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+#include "gpu/emulator/fiber.hpp"
+#include "gpu/emulator/module.hpp"
+#include "gpu/emulator/thread_state.hpp"
+
+namespace seamscope::emulator {
+namespace {
+
+LastWords* lastWords = nullptr;
+
+void setLine(CodeSite& site, const char* file, int line) {
+  std::snprintf(site.file.data(), site.file.size(), "%s", file);
+  site.line = line;
+}
+
+/// Returns whether the instruction is in a user's code.
+bool setInstruction(CodeSite& site, const void* instruction) {
+  Dl_info library{};
+  if (dladdr(instruction, &library) == 0 || !std::string_view(library.dli_fname).ends_with(moduleSuffix))
+    return false;
+  std::snprintf(site.library.data(), site.library.size(), "%s", library.dli_fname);
+  site.offset =
+      reinterpret_cast<std::uintptr_t>(instruction) - reinterpret_cast<std::uintptr_t>(library.dli_fbase);
+  return true;
+}
+
+/// Only the first of several threads that fail at once gets to speak.
+LastWords& beginLastWords(Fault::Kind kind, const char* deed) {
+  static std::atomic_flag taken;
+  if (lastWords == nullptr) std::abort();  // not a child process
+  while (taken.test_and_set()) pause();
+  lastWords->kind = kind;
+  auto& message = lastWords->message;
+  if (Fiber::current() == nullptr) {
+    std::snprintf(message.data(), message.size(), "It %s", deed);
+  } else {
+    std::snprintf(message.data(), message.size(), "Thread (%u, %u) of block (%u, %u) %s", threadIdx.x,
+                  threadIdx.y, blockIdx.x, blockIdx.y, deed);
+  }
+  return *lastWords;
+}
+
+[[noreturn]] void endLastWords() {
+  lastWords->spoken = true;
+  fflush_unlocked(stdout);  // the lock may be this thread's
+  _exit(EXIT_FAILURE);
+}
+
+void onSignal(int signal, siginfo_t* info, void* context) {
+#if defined(__x86_64__)
+  const auto& registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+  const auto* instruction = std::bit_cast<const void*>(registers[REG_RIP]);
+  const auto* stack = std::bit_cast<const void*>(registers[REG_RSP]);
+#else
+  const auto* instruction = std::bit_cast<const void*>(static_cast<ucontext_t*>(context)->uc_mcontext.pc);
+  const auto* stack = std::bit_cast<const void*>(static_cast<ucontext_t*>(context)->uc_mcontext.sp);
+#endif
+  using enum Fault::Kind;
+  std::array<char, 100> illegal{};
+  std::snprintf(illegal.data(), illegal.size(), "used the illegal address %#zx",
+                reinterpret_cast<std::uintptr_t>(info->si_addr));
+  const bool overflowed = Fiber::current() != nullptr && !Fiber::current()->hasRoomBelow(stack);
+  LastWords& words = signal == SIGALRM  ? beginLastWords(Timeout, "was still running")
+                     : overflowed       ? beginLastWords(StackOverflow, "overflowed its stack")
+                     : signal == SIGFPE ? beginLastWords(DivisionByZero, "divided by zero")
+                     : signal == SIGSEGV || signal == SIGBUS ? beginLastWords(IllegalAddress, illegal.data())
+                                                             : beginLastWords(Crash, "aborted");
+  if (!setInstruction(words.site, instruction) && lastSite != nullptr)
+    setInstruction(words.site, static_cast<const char*>(lastSite) - 1);
+  endLastWords();
+}
+
+}  // namespace
+
+void catchFaults(LastWords& words) {
+  lastWords = &words;
+  Fiber::deepenStacks();
+  static std::vector<char> spareStack(std::size_t{1} << 18);
+  const stack_t stack{spareStack.data(), 0, spareStack.size()};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action {};
+  action.sa_sigaction = onSignal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGALRM})
+    sigaction(signal, &action, nullptr);
+}
+
+void stopKernel(Fault::Kind kind, const char* deed, const void* instruction) {
+  // It is a return address, and so belongs to what follows the call.
+  setInstruction(beginLastWords(kind, deed).site, static_cast<const char*>(instruction) - 1);
+  endLastWords();
+}
+
+void stopKernel(Fault::Kind kind, const char* deed, const char* file, int line) {
+  setLine(beginLastWords(kind, deed).site, file, line);
+  endLastWords();
+}
+
+/// How the records that -fsanitize=alignment and float-cast-overflow pass to their handlers begin.
+struct SanitizerSite {
+  const char* file;
+  int line;
+};
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the compiler chooses these names
+extern "C" void __ubsan_handle_type_mismatch_v1(const SanitizerSite* site, const void* /*address*/) {
+  stopKernel(Fault::Kind::MisalignedAddress, "used a misaligned address", site->file, site->line);
+}
+
+extern "C" void __ubsan_handle_float_cast_overflow(const SanitizerSite* site, const void* /*value*/) {
+  if (lastWords != nullptr && lastWords->conversion.line == 0)
+    setLine(lastWords->conversion, site->file, site->line);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+}  // namespace seamscope::emulator

@@ -1,0 +1,216 @@
+#pragma once
+
+#include "gpu/language/maths.cuh"
+#include "gpu/language/vectors.cuh"
+
+// Halves. A double holds their sums and products exactly, so each operation rounds once, as on a GPU.
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, bugprone-macro-parentheses):
+// CUDA's
+
+inline namespace emulated_halves {
+
+struct __half {
+  __half() = default;
+  template <typename Number>
+  requires requires(Number number) {
+    +number;
+    static_cast<double>(number);
+  } &&(!__is_class(Number))__half(Number number) : bits(nearestTo(static_cast<double>(number))) {
+  }
+
+  operator float() const {
+    const int exponent = bits >> 10 & 31;
+    const int fraction = bits & 1023;
+    const float size = exponent == 31  ? (fraction == 0 ? __builtin_inff() : __builtin_nanf(""))
+                       : exponent == 0 ? ldexpf(static_cast<float>(fraction), -24)
+                                       : ldexpf(static_cast<float>(1024 + fraction), exponent - 25);
+    return bits >> 15 != 0 ? -size : size;
+  }
+
+  unsigned short bits;
+
+ private:
+  static unsigned short nearestTo(double value) {
+    if (__builtin_isnan(value)) return 0x7FFF;
+    const int sign = __builtin_signbit(value) ? 0x8000 : 0;
+    if (fabs(value) >= 65520) return static_cast<unsigned short>(sign | 0x7C00);
+    const int exponent = fabs(value) < 0x1p-14 ? -14 : ilogb(value);
+    // The leading one, and a fraction that rounds up past it, carry into the exponent.
+    return static_cast<unsigned short>(sign |
+                                       (((exponent + 14) << 10) + lrint(ldexp(fabs(value), 10 - exponent))));
+  }
+};
+
+struct alignas(4) __half2 {
+  __half x, y;
+};
+
+}  // namespace emulated_halves
+
+using half = __half;
+using half2 = __half2;
+
+static inline half __float2half(float x) {
+  return x;
+}
+static inline half __float2half_rn(float x) {
+  return x;
+}
+static inline half __double2half(double x) {
+  return x;
+}
+static inline half __int2half_rn(int x) {
+  return x;
+}
+static inline half __uint2half_rn(unsigned x) {
+  return x;
+}
+static inline half __ushort2half_rn(unsigned short x) {
+  return x;
+}
+static inline float __half2float(half x) {
+  return x;
+}
+static inline int __half2int_rn(half x) {
+  return __float2int_rn(x);
+}
+static inline int __half2int_rz(half x) {
+  return __float2int_rz(x);
+}
+static inline unsigned __half2uint_rn(half x) {
+  return __float2uint_rn(x);
+}
+static inline unsigned __half2uint_rz(half x) {
+  return __float2uint_rz(x);
+}
+static inline unsigned short __half_as_ushort(half x) {
+  return x.bits;
+}
+static inline half __ushort_as_half(unsigned short x) {
+  return __builtin_bit_cast(half, x);
+}
+
+static inline half2 __halves2half2(half x, half y) {
+  return {x, y};
+}
+static inline half2 make_half2(half x, half y) {
+  return {x, y};
+}
+static inline half2 __half2half2(half x) {
+  return {x, x};
+}
+static inline half2 __floats2half2_rn(float x, float y) {
+  return {x, y};
+}
+static inline half2 __float2half2_rn(float x) {
+  return {x, x};
+}
+static inline half2 __float22half2_rn(float2 pair) {
+  return {pair.x, pair.y};
+}
+static inline float2 __half22float2(half2 pair) {
+  return {pair.x, pair.y};
+}
+static inline half __low2half(half2 pair) {
+  return pair.x;
+}
+static inline half __high2half(half2 pair) {
+  return pair.y;
+}
+static inline float __low2float(half2 pair) {
+  return pair.x;
+}
+static inline float __high2float(half2 pair) {
+  return pair.y;
+}
+
+#define HALF_ARITHMETIC(name, sign)                            \
+  static inline half name(half a, half b) {                    \
+    return static_cast<double>(a) sign static_cast<double>(b); \
+  }                                                            \
+  static inline half2 name##2(half2 a, half2 b) {              \
+    return {name(a.x, b.x), name(a.y, b.y)};                   \
+  }                                                            \
+  static inline half operator sign(half a, half b) {           \
+    return name(a, b);                                         \
+  }                                                            \
+  static inline half2 operator sign(half2 a, half2 b) {        \
+    return name##2(a, b);                                      \
+  }                                                            \
+  static inline half& operator sign##=(half& a, half b) {      \
+    return a = name(a, b);                                     \
+  }                                                            \
+  static inline half2& operator sign##=(half2& a, half2 b) {   \
+    return a = name##2(a, b);                                  \
+  }
+HALF_ARITHMETIC(__hadd, +)
+HALF_ARITHMETIC(__hsub, -)
+HALF_ARITHMETIC(__hmul, *)
+HALF_ARITHMETIC(__hdiv, /)
+#undef HALF_ARITHMETIC
+
+#define HALF_COMPARISON(name, sign)                          \
+  static inline bool name(half a, half b) {                  \
+    return static_cast<float>(a) sign static_cast<float>(b); \
+  }
+HALF_COMPARISON(__heq, ==)
+HALF_COMPARISON(__hlt, <)
+HALF_COMPARISON(__hle, <=)
+HALF_COMPARISON(__hgt, >)
+HALF_COMPARISON(__hge, >=)
+#undef HALF_COMPARISON
+static inline bool __hne(half a, half b) {
+  return __hlt(a, b) || __hgt(a, b);
+}
+static inline bool __hisnan(half x) {
+  return !__heq(x, x);
+}
+
+static inline half __hfma(half a, half b, half c) {
+  return fma(static_cast<double>(a), static_cast<double>(b), static_cast<double>(c));
+}
+static inline half2 __hfma2(half2 a, half2 b, half2 c) {
+  return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};
+}
+static inline half __hmin(half a, half b) {
+  return fminf(a, b);
+}
+static inline half __hmax(half a, half b) {
+  return fmaxf(a, b);
+}
+static inline half __hneg(half x) {
+  return -static_cast<float>(x);
+}
+static inline half operator-(half x) {
+  return __hneg(x);
+}
+static inline half __habs(half x) {
+  return fabsf(x);
+}
+static inline half hsqrt(half x) {
+  return sqrtf(x);
+}
+static inline half hrsqrt(half x) {
+  return rsqrtf(x);
+}
+static inline half hrcp(half x) {
+  return 1 / static_cast<float>(x);
+}
+static inline half hexp(half x) {
+  return expf(x);
+}
+static inline half hlog(half x) {
+  return logf(x);
+}
+static inline half hfloor(half x) {
+  return floorf(x);
+}
+static inline half hceil(half x) {
+  return ceilf(x);
+}
+static inline half hrint(half x) {
+  return rintf(x);
+}
+
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, bugprone-macro-parentheses)

@@ -1,0 +1,18 @@
+#pragma once
+
+// CUDA's keywords, for the host's compiler.
+
+// NOLINTBEGIN(bugprone-reserved-identifier): these names are CUDA's
+#define __global__
+#define __device__
+#define __host__
+#define __constant__
+#define __managed__
+#define __grid_constant__
+// A block stays on one core from start to end, so that core's variables are the block's.
+#define __shared__ thread_local
+#define __forceinline__ inline
+#define __noinline__
+#define __launch_bounds__(...)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+// NOLINTEND(bugprone-reserved-identifier)

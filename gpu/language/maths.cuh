@@ -1,0 +1,189 @@
+#pragma once
+
+// What CUDA adds to C's maths. Internal linkage, so that a watched build's instrumented copies stay its own.
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): these names are CUDA's
+
+// Of any two numbers. As on a GPU, a NaN loses.
+template <typename First, typename Second>
+static inline auto min(First first, Second second) -> decltype(+first + second * (first < second)) {
+  const decltype(+first + second) a = first, b = second;
+  return a < b || __builtin_isunordered(static_cast<float>(b), 0.0F) ? a : b;
+}
+template <typename First, typename Second>
+static inline auto max(First first, Second second) -> decltype(+first + second * (first < second)) {
+  const decltype(+first + second) a = first, b = second;
+  return a > b || __builtin_isunordered(static_cast<float>(b), 0.0F) ? a : b;
+}
+// These go before std::min and std::max, where a file uses that namespace.
+static inline float min(float a, float b) {
+  return a < b || __builtin_isnan(b) ? a : b;
+}
+static inline float max(float a, float b) {
+  return a > b || __builtin_isnan(b) ? a : b;
+}
+static inline unsigned umin(unsigned a, unsigned b) {
+  return min(a, b);
+}
+static inline unsigned umax(unsigned a, unsigned b) {
+  return max(a, b);
+}
+
+static inline float rsqrtf(float x) {
+  return static_cast<float>(1 / sqrt(static_cast<double>(x)));
+}
+static inline double rsqrt(double x) {
+  return 1 / sqrt(x);
+}
+static inline float rcbrtf(float x) {
+  return 1 / cbrtf(x);
+}
+static inline float rhypotf(float x, float y) {
+  return 1 / hypotf(x, y);
+}
+static inline float norm3df(float x, float y, float z) {
+  return hypotf(hypotf(x, y), z);
+}
+static inline float rnorm3df(float x, float y, float z) {
+  return 1 / norm3df(x, y, z);
+}
+static inline float norm4df(float x, float y, float z, float w) {
+  return hypotf(hypotf(x, y), hypotf(z, w));
+}
+static inline float normcdff(float x) {
+  return 0.5F * erfcf(-x * 0.70710678F);
+}
+static inline float sinpif(float x) {
+  return static_cast<float>(sin(3.141592653589793 * x));
+}
+static inline float cospif(float x) {
+  return static_cast<float>(cos(3.141592653589793 * x));
+}
+static inline void sincospif(float x, float* sine, float* cosine) {
+  *sine = sinpif(x);
+  *cosine = cospif(x);
+}
+static inline float fdividef(float x, float y) {
+  return x / y;
+}
+
+// The C library's headers declare these names, but its binary does not have them. So they are macros.
+#define __expf(x) expf(x)
+#define __exp10f(x) exp10f(x)
+#define __logf(x) logf(x)
+#define __log2f(x) log2f(x)
+#define __log10f(x) log10f(x)
+#define __sinf(x) sinf(x)
+#define __cosf(x) cosf(x)
+#define __tanf(x) tanf(x)
+#define __tanhf(x) tanhf(x)
+#define __sincosf(x, sine, cosine) sincosf(x, sine, cosine)
+// As CUDA defines it, so that a negative base gives NaN.
+#define __powf(x, y) exp2f(static_cast<float>(y) * log2f(x))
+
+static inline float __fdividef(float x, float y) {
+  return x / y;
+}
+static inline float __saturatef(float x) {
+  return min(max(x, 0.0F), 1.0F);
+}
+static inline float __fadd_rn(float x, float y) {
+  return x + y;
+}
+static inline float __fsub_rn(float x, float y) {
+  return x - y;
+}
+static inline float __fmul_rn(float x, float y) {
+  return x * y;
+}
+static inline float __fdiv_rn(float x, float y) {
+  return x / y;
+}
+static inline float __fmaf_rn(float x, float y, float z) {
+  return fmaf(x, y, z);
+}
+static inline float __frcp_rn(float x) {
+  return 1 / x;
+}
+static inline float __fsqrt_rn(float x) {
+  return sqrtf(x);
+}
+static inline float __frsqrt_rn(float x) {
+  return rsqrtf(x);
+}
+static inline double __dadd_rn(double x, double y) {
+  return x + y;
+}
+static inline double __dsub_rn(double x, double y) {
+  return x - y;
+}
+static inline double __dmul_rn(double x, double y) {
+  return x * y;
+}
+static inline double __ddiv_rn(double x, double y) {
+  return x / y;
+}
+static inline double __fma_rn(double x, double y, double z) {
+  return fma(x, y, z);
+}
+static inline double __dsqrt_rn(double x) {
+  return sqrt(x);
+}
+
+// A GPU saturates and takes NaN for 0, where C++ leaves the result undefined.
+template <typename Whole>
+static inline Whole saturatedCast(double value) {
+  constexpr bool isSigned = static_cast<Whole>(-1) < 0;
+  constexpr auto highest = static_cast<Whole>(~0ULL >> (64 - 8 * sizeof(Whole) + isSigned));
+  if (__builtin_isnan(value)) return 0;
+  if (value >= static_cast<double>(highest)) return highest;
+  return static_cast<Whole>(max(value, isSigned ? -static_cast<double>(highest) - 1 : 0));
+}
+
+#define CONVERSIONS(from, to, Whole)                 \
+  static inline Whole __##from##2##to##_rz(from x) { \
+    return saturatedCast<Whole>(x);                  \
+  }                                                  \
+  static inline Whole __##from##2##to##_rn(from x) { \
+    return saturatedCast<Whole>(rint(x));            \
+  }                                                  \
+  static inline Whole __##from##2##to##_rd(from x) { \
+    return saturatedCast<Whole>(floor(x));           \
+  }                                                  \
+  static inline Whole __##from##2##to##_ru(from x) { \
+    return saturatedCast<Whole>(ceil(x));            \
+  }                                                  \
+  static inline from __##to##2##from##_rn(Whole x) { \
+    return static_cast<from>(x);                     \
+  }
+CONVERSIONS(float, int, int)
+CONVERSIONS(float, uint, unsigned)
+CONVERSIONS(float, ll, long long)
+CONVERSIONS(double, int, int)
+CONVERSIONS(double, uint, unsigned)
+CONVERSIONS(double, ll, long long)
+#undef CONVERSIONS
+
+static inline float __double2float_rn(double x) {
+  return static_cast<float>(x);
+}
+static inline int __float_as_int(float x) {
+  return __builtin_bit_cast(int, x);
+}
+static inline unsigned __float_as_uint(float x) {
+  return __builtin_bit_cast(unsigned, x);
+}
+static inline float __int_as_float(int x) {
+  return __builtin_bit_cast(float, x);
+}
+static inline float __uint_as_float(unsigned x) {
+  return __builtin_bit_cast(float, x);
+}
+static inline long long __double_as_longlong(double x) {
+  return __builtin_bit_cast(long long, x);
+}
+static inline double __longlong_as_double(long long x) {
+  return __builtin_bit_cast(double, x);
+}
+
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

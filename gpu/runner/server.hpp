@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gpu/sandbox/messages.hpp"
+
+namespace seamscope::sandbox {
+
+/// Answers the parent's requests on that device, until the parent has gone or a kernel has faulted. The
+/// current folder is the workshop's.
+void serve(const Descriptor& parent, Board& board, const std::string& device);
+
+}  // namespace seamscope::sandbox

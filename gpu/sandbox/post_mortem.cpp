@@ -1,0 +1,102 @@
+#include "gpu/sandbox/post_mortem.hpp"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <cstring>
+#include <regex>
+#include <sstream>
+
+#include "core/support/text.hpp"
+
+namespace seamscope::sandbox {
+namespace {
+
+/// The child may have written anything there.
+template <std::size_t size>
+std::string textIn(const std::array<char, size>& letters) {
+  return {letters.data(), strnlen(letters.data(), size)};
+}
+
+std::string at(const SourcePlace& place) {
+  return place.line == 0 ? "" : " at " + describe(place);
+}
+
+/// As CUDA's runtime prints it.
+const std::regex& failedAssertion() {
+  static const std::regex pattern(
+      R"((seamscope-source-\d+):(\d+):.{0,400}block: \[(\d+),(\d+),\d+\], thread: \[(\d+),(\d+),\d+\] Assertion `(.{0,400})` failed)");
+  return pattern;
+}
+
+}  // namespace
+
+SourcePlace PostMortem::placeOf(const emulator::CodeSite& site) const {
+  if (site.line > 0) return placeIn(files, textIn(site.file), site.line);
+  if (site.library[0] == '\0') return {};
+  try {
+    Progress unreported;
+    const Invocation lookUp = workshop.invocation(
+        {"addr2line", "--inlines", "--exe", textIn(site.library), fmt::format("{:#x}", site.offset)});
+    // From the innermost function outwards, so an atomic's line is that of its caller.
+    std::istringstream lines(runToEnd(lookUp, unreported).text);
+    for (std::string line; std::getline(lines, line);) {
+      const std::size_t colon = line.rfind(':');
+      SourcePlace place = placeIn(files, line.substr(0, colon), std::atoi(line.c_str() + colon + 1));
+      if (place.line > 0) return place;
+    }
+  } catch (const Error&) {  // the finding stands without its line
+  }
+  return {};
+}
+
+KernelFault PostMortem::ofDeath() const {
+  const emulator::LastWords& words = link.lastWords();
+  if (words.spoken) {
+    const SourcePlace place = placeOf(words.site);
+    return {{words.kind, place}, textIn(words.message) + at(place) + "."};
+  }
+  const int status = link.end();
+  return {{},
+          WIFSIGNALED(status)
+              ? fmt::format("The kernel's process was ended: {}.", strsignal(WTERMSIG(status)))
+              : fmt::format("The kernel's process exited with status {}.", WEXITSTATUS(status))};
+}
+
+KernelFault PostMortem::ofTimeout(double seconds) const {
+  const emulator::LastWords& words = link.lastWords();
+  const SourcePlace place = words.spoken ? placeOf(words.site) : SourcePlace();
+  const std::string where = place.line == 0 ? "" : fmt::format(" {}{}.", textIn(words.message), at(place));
+  return {{Fault::Kind::Timeout, place},
+          fmt::format("It had not ended after {} s, and was stopped.{}", brief(seconds), where)};
+}
+
+KernelFault PostMortem::ofReply(const Reply& reply) const {
+  std::smatch parts;
+  if (reply.fault != Fault::Kind::Assertion || !std::regex_search(link.printed(), parts, failedAssertion()))
+    return {{reply.fault}, reply.messages.at(0).text};
+  const SourcePlace place = placeIn(files, parts.str(1), std::atoi(parts.str(2).c_str()));
+  return {{reply.fault, place},
+          fmt::format("Thread ({}, {}) of block ({}, {}) failed assert({}){}.", parts.str(5), parts.str(6),
+                      parts.str(3), parts.str(4), parts.str(7), at(place))};
+}
+
+Remarks PostMortem::remarks() const {
+  // Failed assertions follow what the kernel printed, and the finding has them.
+  Remarks remarks{link.printed().substr(0, link.printed().find(fileAliasStem))};
+  if (remarks.printed.size() == RunnerLink::mostPrinted) {
+    remarks.printed.resize(remarks.printed.rfind('\n') + 1);
+    remarks.notes.push_back(fmt::format("Only the first {} KB that the kernel printed are kept.",
+                                        RunnerLink::mostPrinted / 1024));
+  }
+  const emulator::CodeSite& conversion = link.lastWords().conversion;
+  if (const SourcePlace place = placeIn(files, textIn(conversion.file), conversion.line); place.line > 0) {
+    remarks.notes.push_back(
+        fmt::format("{} converts a float to an integer type that cannot hold it. That is undefined, and a "
+                    "GPU may give another value than the emulator: clamp it first.",
+                    describe(place)));
+  }
+  return remarks;
+}
+
+}  // namespace seamscope::sandbox

@@ -1,0 +1,43 @@
+#include "gpu/sandbox/sandbox.hpp"
+
+#include "gpu/sandbox/isolated_device.hpp"
+#include "gpu/source/host_compiler.hpp"
+#include "gpu/source/source_file.hpp"
+
+namespace seamscope {
+namespace {
+
+class ProcessSandbox final : public Sandbox {
+ public:
+  ProcessSandbox(const DeviceInfo& device, int architecture)
+      : device_(isolate(device, workshop_)), target_{workshop_, architecture, device.emulated} {
+    writeEmbeddedHeaders(workshop_.folder());
+  }
+
+  std::shared_ptr<KernelFile> open(const Recipe& recipe, Progress& progress) override {
+    if (!file_ || !file_->isCurrent(recipe)) file_ = std::make_shared<SourceFile>(recipe, target_, progress);
+    return file_;
+  }
+
+  Device& device() override { return *device_; }
+
+  Device& host() override {
+    if (!host_) host_ = isolate({"emulator", "CPU", true}, workshop_);
+    return *host_;
+  }
+
+ private:
+  Workshop workshop_;
+  std::unique_ptr<Device> device_;
+  std::unique_ptr<Device> host_;
+  Target target_;
+  std::shared_ptr<SourceFile> file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sandbox> makeSandbox(const DeviceInfo& device, int architecture) {
+  return std::make_unique<ProcessSandbox>(device, architecture);
+}
+
+}  // namespace seamscope

@@ -1,0 +1,287 @@
+#include "gpu/source/resolver.hpp"
+
+#include <fmt/format.h>
+
+#include "core/binding/names.hpp"
+#include "core/recipe/expression.hpp"
+
+namespace seamscope {
+namespace {
+
+constexpr int deepestResolution = 12;
+
+/// Without `dim3` or brackets around it all.
+Tokens constructorArguments(Tokens value) {
+  const std::size_t open = tokenAt(value, 0) == "dim3" ? 1 : 0;
+  return tokenAt(value, open).opens() && closingOf(value, open) + 1 == value.size() ? inside(value, open)
+                                                                                    : value;
+}
+
+/// From `start` to the comma, semicolon or bracket that ends the expression.
+Tokens expressionFrom(Tokens tokens, std::size_t start) {
+  std::size_t end = start;
+  while (end < tokens.size() && !tokens[end].closes() && tokens[end] != "," && tokens[end] != ";")
+    end = tokens[end].opens() ? closingOf(tokens, end) + 1 : end + 1;
+  return tokens.first(std::min(end, tokens.size())).subspan(std::min(start, tokens.size()));
+}
+
+/// For a name after a comma, the type of the declaration that it is part of: `dim3` in `dim3 block(8),
+/// grid;`. Empty for an argument of a call.
+std::string typeOfList(Tokens tokens, std::size_t index) {
+  for (int depth = 0; index > 0 && !(depth == 0 && isOneOf(tokens[index - 1].text, {";", "{"})); --index) {
+    if (depth == 0 && tokens[index - 1] == "}" && tokens[index].isName()) break;
+    depth += tokens[index - 1].closes() ? 1 : tokens[index - 1].opens() ? -1 : 0;
+    if (depth < 0) return "";
+  }
+  while (isOneOf(tokenAt(tokens, index).text, {"const", "constexpr", "static"})) ++index;
+  const Token& second = tokenAt(tokens, index + 1);
+  return second.isName() || second == "*" ? tokens[index].text : "";
+}
+
+bool changes(const Token& sign) {
+  return isOneOf(sign.text, {"+=", "-=", "*=", "/=", "%=", "|=", "&=", "^=", "++", "--"});
+}
+
+}  // namespace
+
+Resolver Resolver::at(Tokens before) const {
+  Resolver inner = *this;
+  inner.before_ = before;
+  ++inner.depth_;
+  return inner;
+}
+
+std::optional<Resolver::Definition> Resolver::definitionOf(const std::string& name) const {
+  bool changed = false;
+  int closed = 0;  // blocks that have ended between there and here
+  for (std::size_t index = before_.size(); index-- > 0;) {
+    closed = std::max(closed + (before_[index] == "}" ? 1 : before_[index] == "{" ? -1 : 0), 0);
+    const Token& previous = tokenAt(before_, index - 1);
+    if (before_[index] != name || previous == "." || previous == "->") continue;
+    std::size_t next = index + 1;
+    while (tokenAt(before_, next) == "[") next = closingOf(before_, next) + 1;
+    const bool isArray = next > index + 1;
+    const Token& sign = tokenAt(before_, next);
+    const bool typed =
+        (previous.isName() && !isOneOf(previous.text, {"else", "return"})) || previous == ">" ||
+        (isOneOf(previous.text, {"*", "&"}) && tokenAt(before_, index - 2).isName() && sign == "=");
+    const std::string type = typed ? previous.text : previous == "," ? typeOfList(before_, index) : "";
+    if (!type.empty()) {
+      if (closed > 0) continue;
+      const Tokens value = sign == "="    ? expressionFrom(before_, next + 1)
+                           : sign.opens() ? expressionFrom(before_, next)
+                                          : Tokens();
+      return Definition{value, before_.first(index), type, isArray, changed};
+    }
+    const bool assigned = sign == "=" && !isArray;
+    const bool certain = closed == 0 && isOneOf(previous.text, {";", "{", "}"});
+    if (assigned && certain)
+      return Definition{expressionFrom(before_, next + 1), before_.first(index), "", false, changed};
+    const bool addressTaken = previous == "&" && isOneOf(tokenAt(before_, index - 2).text, {"(", ",", ")"});
+    const bool readInto = previous == ">" && tokenAt(before_, index - 2) == ">";
+    changed |=
+        sign == "=" || changes(sign) || isOneOf(previous.text, {"++", "--"}) || addressTaken || readInto;
+  }
+  std::optional<Definition> global = globalDefinitionOf(name);
+  if (global) global->changed |= changed;
+  return global;
+}
+
+std::optional<Resolver::Definition> Resolver::globalDefinitionOf(const std::string& name) const {
+  for (const Declaration& each : outline_) {
+    if (std::ranges::count(each.names, name) == 0) continue;
+    const bool enumerator = each.kind == Declaration::Kind::Type && each.is("enum");
+    if (each.kind != Declaration::Kind::Variable && !enumerator) continue;
+    const std::size_t place = indexOf(each.tokens, name);
+    std::size_t next = place + 1;
+    while (tokenAt(each.tokens, next) == "[") next = closingOf(each.tokens, next) + 1;
+    const Tokens value = expressionFrom(each.tokens, tokenAt(each.tokens, next) == "=" ? next + 1 : next);
+    // Any function may change a variable that is not constant.
+    const auto assigns = [&](const Declaration& other) {
+      for (std::size_t at = 0; other.kind == Declaration::Kind::Function && at < other.tokens.size(); ++at) {
+        const Tokens tokens = other.tokens;
+        if (tokens[at] != name) continue;
+        const Token& sign =
+            tokenAt(tokens, tokenAt(tokens, at + 1) == "[" ? closingOf(tokens, at + 1) + 1 : at + 1);
+        if (sign == "=" || changes(sign)) return true;
+      }
+      return false;
+    };
+    const bool constant = enumerator || each.is("const") || each.is("constexpr");
+    return Definition{
+        value,
+        {},
+        each.is("__device__") || each.is("__managed__") ? "__device__" : tokenAt(each.tokens, place - 1).text,
+        next > place + 1,
+        !constant && std::ranges::any_of(outline_, assigns)};
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> Resolver::variable(const std::string& name) const {
+  const std::optional<Definition> definition = definitionOf(name);
+  std::optional<std::string> value;
+  if (definition && !definition->changed && !definition->isArray) {
+    value = at(definition->before).number(constructorArguments(definition->value));
+    if (value && isOneOf(definition->type, {"float", "double"}))
+      value = fmt::format("({}){}", definition->type, enclosed(*value));
+    if (value && isOneOf(definition->type, {"int", "unsigned", "size_t"}) &&
+        evaluate(*value, sampleSizes()).isReal)
+      value = "(int)" + enclosed(*value);
+  }
+  const std::optional<std::int64_t> fixed = value ? wholeValue(*value) : std::nullopt;
+  if (value && !fixed) return value;
+  constexpr int smallestImage = 32;
+  const SizeRole role = sizeRoleOf(name);
+  const bool isSize =
+      !variableOf(role).empty() && (!fixed || (role != SizeRole::Channels && *fixed >= smallestImage));
+  if (isSize) return std::string(variableOf(role));
+  if (const auto passed = passedAs.find(name); passed != passedAs.end()) return passed->second;
+  return value;
+}
+
+std::optional<std::string> Resolver::member(const std::string& owner, const std::string& name) const {
+  const std::size_t axis = std::string_view("xyz").find(name);
+  if (name.size() == 1 && axis != std::string::npos) {
+    const std::optional<std::vector<std::string>> all = sizes(tokenize(owner));
+    if (!all) return std::nullopt;
+    return axis < all->size() ? (*all)[axis] : "1";
+  }
+  if (name == "total") return "width * height";
+  if (variableOf(sizeRoleOf(name)).empty() || sizeRoleOf(owner + "_" + name) == SizeRole::None)
+    return std::nullopt;
+  return std::string(variableOf(sizeRoleOf(name)));
+}
+
+std::optional<std::string> Resolver::call(const std::string& name, Tokens arguments) const {
+  std::vector<std::string> values;
+  for (const Tokens argument : splitAtCommas(arguments)) {
+    const std::optional<std::string> value = number(argument);
+    if (!value) return std::nullopt;
+    values.push_back(*value);
+  }
+  for (const Declaration& function : outline_) {
+    if (function.kind != Declaration::Kind::Function || function.names.front() != name || !function.hasBody())
+      continue;
+    const Tokens body = inside(function.tokens, function.body);
+    const std::vector<Tokens> parameters = function.parameterList();
+    if (tokenAt(body, 0) != "return" || parameters.size() != values.size()) return std::nullopt;
+    Resolver inner = at({});
+    for (std::size_t index = 0; index < values.size(); ++index)
+      inner.known[tokenAt(parameters[index], declaratorOf(parameters[index]).name).text] = values[index];
+    return inner.number(expressionFrom(body, 1));
+  }
+  // From OpenCV, the CUDA samples, or a header that is missing.
+  if (values.size() == 2 &&
+      isOneOf(name, {"divUp", "iDivUp", "div_up", "ceilDiv", "ceil_div", "cdiv", "DIV_UP", "CEIL_DIV"}))
+    return fmt::format("({0} + {1} - 1) / {1}", enclosed(values[0]), enclosed(values[1]));
+  if (values.size() == 2 && isOneOf(name, {"__mul24", "__umul24"}))
+    return enclosed(values[0]) + " * " + enclosed(values[1]);
+  return std::nullopt;
+}
+
+std::optional<std::string> Resolver::number(Tokens expression) const {
+  constexpr std::size_t longestResult = 2000;
+  if (depth_ > deepestResolution) return std::nullopt;
+  std::string text;
+  for (std::size_t index = 0; index < expression.size(); ++index) {
+    const bool spaced = expression[index].spaced && !text.empty();
+    while (tokenAt(expression, index + 1) == "::" && index + 2 < expression.size()) index += 2;
+    const std::size_t first = index;
+    while (isOneOf(tokenAt(expression, index + 1).text, {".", "->"}) && index + 2 < expression.size())
+      index += 2;
+    const std::string path = spell(expression.subspan(first, index + 1 - first));
+    const Token& last = expression[index];
+    const bool called = tokenAt(expression, index + 1) == "(";
+    std::optional<std::string> part = last.text;
+    if (known.contains(path)) {
+      part = known.at(path);
+    } else if (index > first) {
+      part = member(expression[index - 2].text, last.text);
+      if (called) index = closingOf(expression, index + 1);
+    } else if (last.isName() && !isExpressionWord(last.text)) {
+      part = called ? call(last.text, inside(expression, index + 1)) : variable(last.text);
+      if (called) index = closingOf(expression, index + 1);
+    }
+    if (!part || text.size() > longestResult) return std::nullopt;
+    const bool alone = text.empty() && index + 1 >= expression.size();
+    if (spaced) text += ' ';
+    text += alone || *part == last.text ? *part : enclosed(*part);
+  }
+  if (!wholeValue(text, sampleSizes())) return std::nullopt;
+  return text;
+}
+
+std::optional<std::int64_t> Resolver::constant(Tokens expression) const {
+  const std::optional<std::string> text = number(expression);
+  return text ? wholeValue(*text) : std::nullopt;
+}
+
+std::optional<std::vector<std::string>> Resolver::sizes(Tokens expression) const {
+  if (depth_ > deepestResolution) return std::nullopt;
+  const std::optional<Definition> definition =
+      expression.size() == 1 ? definitionOf(expression[0].text) : std::nullopt;
+  const bool isDim3 = definition && (definition->type == "dim3" ||
+                                     splitAtCommas(constructorArguments(definition->value)).size() > 1 ||
+                                     tokenAt(definition->value, 0) == "dim3");
+  std::vector<std::string> all;
+  if (!isDim3) {
+    for (const Tokens side : splitAtCommas(constructorArguments(expression))) {
+      const std::optional<std::string> value = number(side);
+      if (!value) return std::nullopt;
+      all.push_back(*value);
+    }
+    return all.size() <= 3 ? std::optional(all) : std::nullopt;
+  }
+  const auto initial = at(definition->before).sizes(definition->value);
+  if (!initial || definition->changed) return std::nullopt;
+  all = *initial;
+  // `grid.x = …;`, where it is sure to happen.
+  int opened = 0;
+  for (std::size_t index = definition->before.size(); index < before_.size(); ++index) {
+    opened += before_[index] == "{" ? 1 : before_[index] == "}" ? -1 : 0;
+    const Token& sign = tokenAt(before_, index + 3);
+    if (!follows(before_, index, {expression[0].text, "."})) continue;
+    if (changes(sign) || changes(tokenAt(before_, index - 1))) return std::nullopt;
+    if (sign != "=") continue;
+    const std::size_t axis = std::string_view("xyz").find(before_[index + 2].text);
+    const auto value = at(before_.first(index)).number(expressionFrom(before_, index + 4));
+    if (!value || axis == std::string::npos || opened > 0 ||
+        !isOneOf(tokenAt(before_, index - 1).text, {";", "}"}))
+      return std::nullopt;
+    all.resize(std::max(all.size(), axis + 1), "1");
+    all[axis] = *value;
+  }
+  return all;
+}
+
+std::optional<std::string> Resolver::contents(Tokens expression) const {
+  const std::string name = variableIn(expression);
+  const std::optional<Definition> definition = definitionOf(name);
+  if (!definition || definition->changed) return std::nullopt;
+  if (!definition->isArray) return tokenAt(expression, 0) == "&" ? variable(name) : std::nullopt;
+  for (std::size_t index = definition->before.size() + 1; index < before_.size(); ++index) {
+    if (before_[index] == name && tokenAt(before_, index - 2) != "sizeof" && before_[index - 1] != "sizeof")
+      return std::nullopt;
+  }
+  std::vector<Token> flat(definition->value.begin(), definition->value.end());
+  std::erase_if(flat, [](const Token& token) { return token == "{" || token == "}"; });
+  std::vector<std::string> items;
+  for (const Tokens item : splitAtCommas(flat)) {
+    const std::optional<std::string> value = at(definition->before).number(item);
+    if (!value && !item.empty()) return std::nullopt;
+    if (value) items.push_back(*value);
+  }
+  if (items.empty()) return std::nullopt;
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+std::string variableIn(Tokens argument) {
+  while (tokenAt(argument, 0) == "(" && closingOf(argument, 0) + 1 < argument.size())
+    argument = argument.subspan(closingOf(argument, 0) + 1);
+  if (tokenAt(argument, 0) == "&") argument = argument.subspan(1);
+  return tokenAt(argument, 0).isName() && (argument.size() == 1 || argument[1] == "[") ? argument[0].text
+                                                                                       : "";
+}
+
+}  // namespace seamscope

@@ -1,0 +1,80 @@
+#include "gui/source/message_list.hpp"
+
+#include <QEvent>
+
+#include "core/job/check_notes.hpp"
+#include "core/report/kernel_report.hpp"
+#include "gui/labels.hpp"
+#include "gui/source/kernel_files.hpp"
+#include "gui/theme.hpp"
+
+namespace seamscope {
+namespace {
+
+enum Role { FileRole = Qt::UserRole, LineRole, ColourRole };
+
+}  // namespace
+
+MessageList::MessageList() {
+  setObjectName("sourceMessages");
+  setAccessibleName(tr("Messages"));
+  setWordWrap(true);
+  setTextElideMode(Qt::ElideNone);
+  setResizeMode(Adjust);
+  setVerticalScrollMode(ScrollPerPixel);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setSelectionMode(NoSelection);
+  hide();
+  for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
+    connect(this, signal, this, [this](const QListWidgetItem* chosen) {
+      if (const int line = chosen->data(LineRole).toInt(); line > 0)
+        emit placeChosen(chosen->data(FileRole).toString(), line);
+    });
+  }
+}
+
+void MessageList::add(const QString& text, const char* colour, const SourcePlace& place) {
+  auto* added = new QListWidgetItem(text, this);
+  added->setData(FileRole, absolutePathOf(place.file));
+  added->setData(LineRole, place.line);
+  added->setData(ColourRole, colour);
+  added->setForeground(theme::colour(colour));
+}
+
+std::vector<SourceMessage> MessageList::showMessagesOf(const Session& session) {
+  clear();
+  const KernelSummary& kernel = session.kernel();
+  std::vector<SourceMessage> placed = kernel.errors;
+  for (const auto& [place, text] : kernel.errors) {
+    const QString where =
+        place.line > 0 ? QString("%1:%2  ").arg(QFileInfo(toQString(place.file)).fileName()).arg(place.line)
+                       : "";
+    add(where + toQString(text), "faulty", place);
+  }
+  if (const std::string missing = missingHeadersNote(kernel); !kernel.errors.empty() && !missing.empty())
+    add(toQString(missing).trimmed(), "muted");
+
+  const Outcome* outcome = session.outcome();
+  if (outcome != nullptr && outcome->kernel) {
+    for (const Finding& finding : outcome->diagnosis.findings) {
+      add(toQString(finding.cause + ": " + finding.message), "faulty",
+          finding.places.empty() ? SourcePlace() : finding.places[0]);
+      add(tr("Fix: %1").arg(toQString(finding.fix)), "text");
+      for (const SourcePlace& place : finding.places) placed.push_back({place, finding.cause});
+    }
+    if (!kernel.ladder.empty()) add(tr("Builds: %1").arg(toQString(ladderLine(kernel.ladder))), "text");
+    for (const std::string& note : outcome->notes) add(toQString(note), "muted");
+    if (!kernel.printed.empty())
+      add(tr("The kernel printed:\n%1").arg(toQString(kernel.printed).trimmed()), "soft");
+  }
+  setVisible(count() > 0);
+  return placed;
+}
+
+void MessageList::changeEvent(QEvent* event) {
+  for (int row = 0; event->type() == QEvent::StyleChange && row < count(); ++row)
+    item(row)->setForeground(theme::colour(item(row)->data(ColourRole).toByteArray()));
+  QListWidget::changeEvent(event);
+}
+
+}  // namespace seamscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QListWidget>
+
+#include "gui/session.hpp"
+
+namespace seamscope {
+
+/// The compiler's errors, or a kernel's findings, notes and printed output.
+class MessageList : public QListWidget {
+  Q_OBJECT
+
+ public:
+  MessageList();
+
+  /// Returns those that have a line. It hides while it is empty.
+  std::vector<SourceMessage> showMessagesOf(const Session& session);
+
+ signals:
+  void placeChosen(const QString& file, int line);
+
+ protected:
+  void changeEvent(QEvent* event) override;
+
+ private:
+  void add(const QString& text, const char* colour, const SourcePlace& place = {});
+};
+
+}  // namespace seamscope

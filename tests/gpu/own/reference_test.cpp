@@ -1,0 +1,105 @@
+// What a user's kernel is held against.
+#include "tests/gpu/own/own_kernels.hpp"
+
+namespace seamscope::test {
+namespace {
+
+using References = OwnKernels;
+RUN_ON_EACH_DEVICE(References);
+
+TEST_P(References, ABuiltInFilterWithItsParameters) {
+  const std::string source = R"(__global__ void k(const uchar* src, float* dst, int width, int height) { PIXEL
+  dst[y * width + x] = 0.5f * (src[y * width + max(x - 1, 0)] - src[y * width + min(x + 1, width - 1)]);
+})";
+  EXPECT_THAT(run(source, {"--against", "gradient", "--set", "axis=x"}), IsExact());
+  EXPECT_TRUE(run(source, {"--against", "gradient"}).isDefect());
+}
+
+TEST_P(References, AFileThatDoesNotFitIsRefusedWithBothShapes) {
+  EXPECT_THAT(refusal(invertKernel, against(noise({53, 75}))),
+              HasSubstr("The reference is 53×75 grey u8 and the kernel's result is 75×53 grey u8"));
+}
+
+TEST_P(References, AFunctionInTheSameFileIsBoundTheSameWay) {
+  const std::string source = R"(#include <vector>
+#include <algorithm>
+using namespace std;
+__host__ __device__ inline int flip(int value, int top) { return top - value; }
+__global__ void k(const uchar* src, uchar* dst, int width, int height, int top) { PIXEL dst[y * width + x] = flip(src[y * width + x], top); }
+static int helper(int a) { vector<int> v{a, 1000}; sort(v.begin(), v.end()); return v[0]; }
+void pointers(int rows, int cols, float* out, const float* in, int top) { for (int i = 0; i < rows * cols; ++i) out[i] = flip(helper(in[i]), top); }
+bool vectors(const std::vector<uchar>& in, std::vector<uchar>& out, int most) { transform(in.begin(), in.end(), out.begin(), [&](int v) { return most - v; }); return true; }
+void inPlace(uchar* image, int w, int h) { for (int i = w; i < w * h; ++i) image[i] = 255 - image[i]; }
+void interior(const uchar* in, uchar* out, int w, int h) { for (int i = w; i < w * h; ++i) out[i] = 255 - in[i]; }
+void crashes(const uchar* in, uchar* out) { out[0] = *(volatile uchar*)8; }
+void withOpenCv(const cv::Mat& in, cv::Mat* out) {})";
+  const auto with = [](const std::string& function, const std::string& arguments = "") {
+    return Options{"--args", "top=255", "--reference-function", function, "--reference-args", arguments};
+  };
+  EXPECT_THAT(run(source, with("pointers")),
+              testing::AllOf(IsExact(), Reports("(rows=height, cols=width, out=out, in=in, top=255)")));
+  EXPECT_THAT(refusal(source, with("vectors")),
+              HasSubstr("needs a value for most (int). Give it as in --reference-args"));
+  EXPECT_THAT(run(source, with("vectors", "most=255")), IsExact());
+  EXPECT_EQ(run(source, with("inPlace")).evidence.difference.wrong.bottom, 0);
+  EXPECT_THAT(run(source, with("interior")),
+              testing::AllOf(IsNoDefect(), Reports("interior left 75 pixels unwritten")));
+  EXPECT_THAT(refusal(source, with("crashes")),
+              testing::AllOf(HasSubstr("crashes failed. It used the illegal address 0x8"),
+                             HasSubstr("kernel.cu:11")));
+  EXPECT_THAT(refusal(source, with("withOpenCv")), HasSubstr("kernel.cu:12: error:"));
+  EXPECT_THAT(refusal(source, with("nothing")),
+              HasSubstr("no host function 'nothing'; choose pointers, vectors"));
+}
+
+TEST_P(References, WithNoneACorrectKernelAgreesWithItself) {
+  EXPECT_THAT(
+      run(invertKernel),
+      testing::AllOf(IsExact(),
+                     Reports("agrees with a shaken run, 8×8 blocks, 16×4 blocks and the debug build")));
+}
+
+TEST_P(References, WithNoneARaceChangesFromRunToRun) {
+  image = noise({512, 512});
+  const std::string source = R"(__global__ void k(float* image, int width, int height) { PIXEL
+  image[y * width + x] = 0.5f * (image[max(y - 1, 0) * width + x] - image[min(y + 1, height - 1) * width + x]);
+})";
+  EXPECT_THAT(run(source), Reports("The result changes from run to run"));
+}
+
+TEST_P(References, WithNoneASeamChangesWithTheBlock) {
+  const std::string source = R"(__global__ void k(const uchar* src, uchar* dst, int width, int height) { PIXEL
+  dst[y * width + x] = src[y * width + x - (threadIdx.x > 0)];
+})";
+  EXPECT_THAT(run(source), Reports("differ beyond rounding between 16×16 blocks and 8×8 blocks"));
+}
+
+TEST_P(References, TheExampleIsRightInADebugBuildAndWrongInARelease) {
+  const Image means = pictureOf(image.layout(), [&](int x, int y, int /*channel*/) {
+    double sum = 0;
+    for (int lane = 0; lane < 32; ++lane) sum += image.at(std::min(x / 32 * 32 + lane, 74), y);
+    return std::floor(sum / 32);
+  });
+  const std::string source = readFile(example("warp_mean.cu"));
+  EXPECT_THAT(run(source, against(means, {"--optimize", "debug"})), IsExact());
+  EXPECT_EQ(firstCause(run(source)), "build-dependent");
+  const Outcome ladder = run(source, against(means, {"--optimize", "all"}));
+  EXPECT_EQ(firstCause(ladder), "build-dependent") << textReport(ladder);
+  EXPECT_EQ(ladder.kernel->ladder.size(), 6);
+  EXPECT_THAT(ladder, Reports("The reference matches the debug build"));
+  EXPECT_EQ(testing::Value(ladder, Reports("tests the host's compiler, not NVIDIA's")), emulated());
+}
+
+TEST_P(References, TheLadderNamesTheFirstBuildThatChangesThePicture) {
+  const std::string source =
+      "__global__ void k(float* image, int width, int height, float power) { PIXEL image[y * width + x] = "
+      "powf(image[y * width + x] - 100, power); }";
+  const Outcome outcome = run(source, {"--args", "power=2", "--optimize", "all"});
+  EXPECT_THAT(outcome, testing::AllOf(Reports("between the debug build and the fast-math build"),
+                                      Reports("2: same · 3: same · fast-math:")));
+  EXPECT_THAT(run(invertKernel, {"--optimize", "all"}),
+              testing::AllOf(IsExact(), Reports("fast-math: same")));
+}
+
+}  // namespace
+}  // namespace seamscope::test
