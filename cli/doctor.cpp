@@ -7,9 +7,12 @@
 #include "cli/programs.hpp"
 #include "core/job/checker.hpp"
 #include "core/report/json_report.hpp"
+#include "core/sample/patterns.hpp"
 #include "core/sample/sample_scene.hpp"
+#include "core/support/text_file.hpp"
 #include "gpu/cuda/cuda_device.hpp"
 #include "gpu/devices.hpp"
+#include "gpu/process/workshop.hpp"
 
 namespace seamscope {
 namespace {
@@ -26,6 +29,27 @@ Diagnostic tryDevice(std::string name, const std::string& id, const std::string&
   } catch (const Error& error) {
     return {std::move(name), false, fmt::format("{}; {}", description, error.what()),
             "If the build has no code for this GPU, configure it with -DCMAKE_CUDA_ARCHITECTURES=native."};
+  }
+}
+
+/// It takes the compilers, the child process and a temporary folder.
+Diagnostic tryOwnKernel(const std::string& id, const std::string& compiler, const Image& image) {
+  try {
+    const Workshop workshop;
+    const std::filesystem::path source = workshop.folder() / "trial.cu";
+    writeScratchFile(source,
+                     "__global__ void clear(int* out, int n) { int i = blockIdx.x * blockDim.x + "
+                     "threadIdx.x; if (i < n) out[i] = 0; }");
+    Devices devices;
+    const Outcome outcome = Checker().check(
+        {.image = image, .recipe = Recipe{source}, .blockFromKernel = true}, devices.open(id));
+    if (!outcome.isDefect())
+      return {"kernels", true, fmt::format("your own run on {}, compiled by {}", id, compiler)};
+    return {"kernels", false,
+            fmt::format("a test kernel failed on {}: {}", id, outcome.diagnosis.findings[0].message),
+            "Please report this as a bug."};
+  } catch (const Error& error) {
+    return {"kernels", false, fmt::format("your own cannot run on {}", id), error.what()};
   }
 }
 
@@ -96,7 +120,11 @@ std::vector<Diagnostic> examineMachine() {
   examineDisplay(all);
   all.push_back(findCompiler("nvcc", {"nvcc", "/usr/local/cuda/bin/nvcc", "/opt/cuda/bin/nvcc"}, "release",
                              "Install the CUDA Toolkit 12 or 13 to build Seamscope for a GPU."));
-  all.push_back(findCompiler("C++", {"c++", "g++", "clang++"}, "", "Install g++ to build Seamscope."));
+  all.push_back(findCompiler("C++", {"c++", "g++", "clang++"}, "",
+                             "Install g++ to build Seamscope, and to run your own kernels."));
+  const Image trial = generate(Pattern{}, {64, 64});
+  if (!cudaStatus().gpus.empty()) all.push_back(tryOwnKernel("cuda:0", "NVRTC", trial));
+  all.push_back(tryOwnKernel("emulator", "g++", trial));
   for (Diagnostic& diagnostic : all) {
     if (diagnostic.works) diagnostic.advice.clear();
   }

@@ -152,11 +152,9 @@ CommandLine parseCommandLine(int argc, const char* const* argv) {
   app.footer("Exit status: 0 no defect, 1 a defect (check and sweep), 2 could not run.");
   app.set_version_flag("--version", "seamscope " SEAMSCOPE_VERSION);
   app.require_subcommand(0, 1);
-  std::vector<std::string> files;
-  app.add_option("FILES", files, "An image (default: a sample picture), and a .cu file or a .toml recipe")
-      ->expected(0, 2)
-      ->allow_extra_args(false)
-      ->type_name("");
+  const auto take = [&](const std::string& file) { takeFile(file, line, choice.kernel); };
+  addText(app, "IMAGE", "FILE", "The image to open (default: a sample picture)", take);
+  addText(app, "KERNEL", "FILE", "A .cu file or a .toml recipe to run on it", take);
   addJobOptions(app, line, choice);
   addSingleJobOptions(app, line);
   CLI::Option* screenshot =
@@ -190,7 +188,6 @@ CommandLine parseCommandLine(int argc, const char* const* argv) {
   if (*check) line.command = Command::Check;
   if (*sweep) line.command = Command::Sweep;
 
-  for (const std::string& file : files) takeFile(file, line, choice.kernel);
   if ((*check || *sweep) && choice.filter.empty() && !choice.kernel.namesKernel()) {
     throw Error(fmt::format(
         "{} needs --filter NAME, --kernel FILE.cu or --recipe FILE.toml; 'seamscope list' shows the filters.",

@@ -39,9 +39,20 @@ std::string toolkitIncludes(const Program& program) {
     });
     return used ? fmt::format("#include <{}>\n", header) : "";
   };
+  std::string groups = ifUsed("gpu/language/cooperative_groups.cuh", {"cooperative_groups"});
+  const std::string allGroups =
+      ifUsed("cooperative_groups.h",
+             {"this_grid", "grid_group", "this_cluster", "cluster_group", "this_thread", "thread_group",
+              "coalesced_*", "labeled_partition", "binary_partition", "block_tile_memory", "match_any",
+              "match_all", "reduce", "inclusive_scan", "exclusive_scan", "memcpy_async"});
+  if (!groups.empty() && !allGroups.empty()) {
+    groups = allGroups + ifUsed("cooperative_groups/reduce.h", {"reduce"}) +
+             ifUsed("cooperative_groups/scan.h", {"inclusive_scan", "exclusive_scan"}) +
+             ifUsed("cooperative_groups/memcpy_async.h", {"memcpy_async"});
+  }
   return ifUsed("cuda_fp16.h", {"half", "half2", "__half*", "__float2half*", "__floats2half*"}) +
-         ifUsed("cuda_bf16.h", {"__nv_bfloat*", "nv_bfloat*", "__float2bfloat*"}) +
-         ifUsed("cooperative_groups.h", {"cooperative_groups"}) + ifUsed("mma.h", {"wmma"}) +
+         ifUsed("cuda_bf16.h", {"__nv_bfloat*", "nv_bfloat*", "__float2bfloat*"}) + groups +
+         ifUsed("mma.h", {"wmma"}) +
          ifUsed("cuComplex.h", {"cuComplex", "cuFloatComplex", "cuDoubleComplex"}) +
          ifUsed("curand_kernel.h", {"curand*"});
 }

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "gpu/language/vectors.cuh"
-#include "gpu/language/warps.cuh"
-
 // NOLINTBEGIN(readability-identifier-naming): these names are CUDA's
 
-/// Blocks, and tiles of up to a warp.
+/// Blocks, and tiles of up to a warp. A GPU uses this too where it will do, since the toolkit's header takes
+/// seconds to compile.
 namespace cooperative_groups {
 
 struct thread_block {
   static void sync() { __syncthreads(); }
-  static unsigned thread_rank() { return rankInBlock(); }
+  static unsigned thread_rank() {
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  }
   static unsigned num_threads() { return blockDim.x * blockDim.y * blockDim.z; }
   static unsigned size() { return num_threads(); }
   static dim3 group_index() { return blockIdx; }
@@ -21,12 +21,12 @@ struct thread_block {
 
 template <unsigned threads, typename Parent = void>
 struct thread_block_tile {
-  static_assert(threads <= warpSize, "the emulator has tiles of up to 32 threads");
+  static_assert(threads <= 32, "a tile has up to 32 threads");
 
-  static unsigned thread_rank() { return rankInBlock() % threads; }
+  static unsigned thread_rank() { return thread_block::thread_rank() % threads; }
   static constexpr unsigned num_threads() { return threads; }
   static constexpr unsigned size() { return threads; }
-  static unsigned meta_group_rank() { return rankInBlock() / threads; }
+  static unsigned meta_group_rank() { return thread_block::thread_rank() / threads; }
   static unsigned meta_group_size() { return (thread_block::size() + threads - 1) / threads; }
 
   static void sync() { __syncwarp(mask()); }
@@ -43,8 +43,8 @@ struct thread_block_tile {
   static unsigned ballot(int vote) { return __ballot_sync(mask(), vote) >> firstLane(); }
 
  private:
-  static unsigned firstLane() { return laneInWarp() / threads * threads; }
-  static unsigned mask() { return ~0U >> (warpSize - threads) << firstLane(); }
+  static unsigned firstLane() { return thread_block::thread_rank() % 32 / threads * threads; }
+  static unsigned mask() { return ~0U >> (32 - threads) << firstLane(); }
 };
 
 static inline thread_block this_thread_block() {

@@ -9,10 +9,15 @@ using int16_t = short;
 using uint16_t = unsigned short;
 using int32_t = int;
 using uint32_t = unsigned;
+#ifdef __CUDACC_RTC__  // as the toolkit's headers have them there
+using int64_t = long long;
+using uint64_t = unsigned long long;
+#else
 using int64_t = long;
 using uint64_t = unsigned long;
-using intptr_t = long;
-using uintptr_t = unsigned long;
+#endif
+using intptr_t = int64_t;
+using uintptr_t = uint64_t;
 
 #ifndef NULL
 #define NULL 0
@@ -124,8 +129,8 @@ inline constexpr bool isAnyOf = (is_same_v<const T, const Choices> || ...);
   };
 TRAIT(is_const, is_same_v<T, const T>)
 TRAIT(is_floating_point, isAnyOf<T, float, double>)
-TRAIT(is_unsigned, isAnyOf<T, bool, uint8_t, uint16_t, uint32_t, uint64_t, unsigned long long>)
-TRAIT(is_integral, is_unsigned_v<T> || isAnyOf<T, char, int8_t, int16_t, int32_t, int64_t, long long>)
+TRAIT(is_unsigned, isAnyOf<T, bool, uint8_t, uint16_t, uint32_t, unsigned long, unsigned long long>)
+TRAIT(is_integral, is_unsigned_v<T> || isAnyOf<T, char, int8_t, int16_t, int32_t, long, long long>)
 TRAIT(is_arithmetic, is_integral_v<T> || is_floating_point_v<T>)
 TRAIT(is_signed, is_arithmetic_v<T> && !is_unsigned_v<T>)
 #undef TRAIT

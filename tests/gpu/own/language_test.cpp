@@ -181,6 +181,20 @@ __global__ void k(float* out, cudaTextureObject_t source, int width, int height)
   EXPECT_THAT(guessed, Reports("k(out=out, source=in(linear), width=width, height=height)"));
 }
 
+TEST_P(Language, AGpuHasTheRestOfTheToolkitsDeviceHeaders) {
+  const std::string declarations =
+      "#include <cooperative_groups/reduce.h>\nnamespace cg = cooperative_groups;";
+  const std::string groups = "cg::reduce(cg::coalesced_threads(), one, cg::plus<int>()) <= 32";
+  if (emulated()) {
+    EXPECT_THAT(refusal(declarations + "__global__ void k(int* out, int one) { *out = " + groups + "; }"),
+                HasSubstr("kernel.cu:2: error: the emulator cannot run coalesced_threads"));
+    return;
+  }
+  expectAll(declarations,
+            {groups, "__bfloat162float(__float2bfloat16(257.0f * one)) == 256 && (uint64_t)one == 1"});
+  expectAll("", {"curandState state; curand_init(1, t, 0, &state); return curand_uniform(&state) <= one"});
+}
+
 TEST_P(Language, RunsInlinePtxOnAGpuAndRefusesItByNameAndLineOnTheEmulator) {
   const std::string source = R"(
 __device__ int flip(int value) {
