@@ -166,9 +166,9 @@ class Binder {
     auto& link = packed.links.emplace_back(Packed<BufferId>::Link{slot.offset});
     if (isList(leaf.value)) {
       if (slot.kind == Slot::Kind::Texture) throw Error("A texture takes a buffer, not a list.");
-      if (!arrays_.contains(&leaf))
-        arrays_[&leaf] = buffers_.addArray(slot.name, bytesOf(numbersOf(leaf.value, variables), slot.scalar));
-      link.buffer = arrays_[&leaf];
+      const std::pair array{&leaf, bytesOf(numbersOf(leaf.value, variables), slot.scalar)};
+      if (!arrays_.contains(array)) arrays_[array] = buffers_.addArray(slot.name, array.second);
+      link.buffer = arrays_[array];
     } else {
       const BufferUse use = BufferUse::parse(leaf.value);
       link.buffer = placeOf(use.name);
@@ -185,6 +185,13 @@ class Binder {
     const std::string name = recipe_.result.empty() ? lastOutput_ : recipe_.result;
     if (name.empty()) throw Error("No argument is out, zeroed or inout, so there is no result to judge.");
     binding_.plan.result = placeOf(name);
+    for (const auto& [first, second] : recipe_.swaps) {
+      if (name != first && name != second) continue;
+      const BufferId partner = placeOf(name == first ? second : first);
+      if (binding_.plan.buffers[binding_.plan.result.index].contents != Contents::Poison &&
+          recipe_.iterations > 1)
+        binding_.plan.searched = partner;
+    }
     const Layout& result = binding_.plan.buffers[binding_.plan.result.index].layout;
     if (result.mask() != binding_.input.values.layout().mask() || result.channels == 2 || result.channels > 4)
       throw Error(fmt::format("The result, '{}', must have the image's size, and 1, 3 or 4 channels.", name));
@@ -199,7 +206,8 @@ class Binder {
   std::vector<Variables> variables_;
   /// Which buffer each name stands for, after the swaps so far.
   std::map<std::string, BufferId> places_;
-  std::map<const Leaf*, BufferId> arrays_;
+  /// A list that uses `iteration` is another array each time.
+  std::map<std::pair<const Leaf*, std::vector<std::byte>>, BufferId> arrays_;
   std::string lastOutput_;
 };
 

@@ -36,7 +36,7 @@ void resize(Layout& layout, const std::string& size) {
   const std::vector<Number> sides =
       numbersOf("[" + size + "]", {{"width", layout.width}, {"height", layout.height}});
   const double height = sides.size() > 1 ? sides[1].real : 1;
-  if (sides.size() > 2 || sides[0].real < 1 || height < 1 || sides[0].real * height > mostPixels)
+  if (sides.size() > 2 || !(sides[0].real >= 1 && height >= 1 && sides[0].real * height <= mostPixels))
     throw Error(fmt::format("'{}' is no size for a buffer of 1 to {}.", size, counted(mostPixels, "pixel")));
   layout.width = static_cast<int>(sides[0].real);
   layout.height = static_cast<int>(height);

@@ -106,7 +106,11 @@ class RecipeReader {
 
   fs::path pathOf(const Node& node) const {
     if (textOf(node).empty()) throw Error("This is an empty file name.");
-    return (path_.parent_path() / textOf(node)).lexically_normal();
+    // As the writer sees it, `..` leaves the folder that a link leads to.
+    const fs::path joined = path_.parent_path() / textOf(node);
+    std::error_code unreadable;
+    const fs::path resolved = textOf(node).starts_with("..") ? weakly_canonical(joined, unreadable) : joined;
+    return unreadable ? joined : resolved;
   }
 
   void readTop(const Node& document) {
@@ -117,7 +121,7 @@ class RecipeReader {
          {"source", [&](const Node& node) { recipe_.source = pathOf(node); }},
          {"defines", each([&](const Node& node) { recipe_.defines.push_back(parseDefine(textOf(node))); })},
          {"include", each([&](const Node& node) { recipe_.includeFolders.push_back(pathOf(node)); })},
-         {"optimize", [&](const Node& node) { setOptimization(recipe_, textOf(node)); }},
+         {"optimize", each([&](const Node& node) { setOptimization(recipe_, textOf(node)); })},
          {"timeout", [&](const Node& node) { recipe_.timeoutSeconds = parseTimeout(textOf(node)); }},
          {"block", [&](const Node& node) { readBlock(node); }},
          {"gray",

@@ -56,8 +56,11 @@ class RecipeWriter {
     std::string lines = fmt::format("version = {}\n", recipeVersion) +
                         keyLine("source", relative(recipe_.source)) + keyLine("defines", recipe_.defines) +
                         keyLine("include", folders);
-    if (recipe_.ladder || recipe_.build != Build::Level3)
+    if (recipe_.ladder && recipe_.build != Build::Level3) {
+      lines += keyLine("optimize", std::vector<std::string>{std::string(nameOf(recipe_.build)), "all"});
+    } else if (recipe_.ladder || recipe_.build != Build::Level3) {
       lines += keyLine("optimize", optimizationText(recipe_));
+    }
     if (recipe_.timeoutSeconds) lines += fmt::format("timeout = {}\n", *recipe_.timeoutSeconds);
     if (!job_.blockFromKernel) lines += keyLine("block", blockText(job_.block));
     if (job_.conversion.gray) lines += "gray = true\n";

@@ -8,11 +8,15 @@ namespace seamscope {
 std::optional<Finding> detectDisagreement(const Evidence& evidence) {
   const Difference& difference = evidence.difference;
   const std::uint64_t pixels = difference.wrong.count + difference.nonFinite.count;
-  if (!evidence.disagreement || evidence.launchFailure || pixels == 0) return std::nullopt;
+  if (!evidence.disagreement) return std::nullopt;
   const auto& [between, result, reference] = *evidence.disagreement;
+  const bool stopsInOneBuild = evidence.fault && between == Disagreement::Between::Builds;
+  if (!stopsInOneBuild && (evidence.launchFailure || pixels == 0)) return std::nullopt;
   const std::string where =
-      fmt::format("{} beyond rounding between {} and {}",
-                  counted(pixels, "pixel") + (pixels == 1 ? " differs" : " differ"), reference, result);
+      stopsInOneBuild
+          ? fmt::format("{} runs to its end, and {} does not", reference, result)
+          : fmt::format("{} beyond rounding between {} and {}",
+                        counted(pixels, "pixel") + (pixels == 1 ? " differs" : " differ"), reference, result);
   if (between == Disagreement::Between::Builds) {
     return Finding{
         "build-dependent", true, fmt::format("The result changes with the build: {}.", where),
@@ -23,10 +27,10 @@ std::optional<Finding> detectDisagreement(const Evidence& evidence) {
     return Finding{"unexplained", false, fmt::format("The result changes with the block size: {}.", where),
                    "Check the taps that cross a block's edge, and any size that is written as a number."};
   }
-  return Finding{
-      "unexplained", false, fmt::format("The result changes from run to run: {}.", where),
-      "Look for a race: a pixel that one block writes while another reads it, or shared memory that is "
-      "read with no __syncthreads() after it was written."};
+  return Finding{"unexplained", false, fmt::format("The result changes from run to run: {}.", where),
+                 "Look for a race, such as a pixel that one block writes while another reads it, or shared "
+                 "memory that is read with no __syncthreads() after it was written; or for a buffer that is "
+                 "read before anything wrote it."};
 }
 
 }  // namespace seamscope

@@ -1,6 +1,7 @@
 #include "core/job/challenges.hpp"
 
 #include <fmt/core.h>
+#include "core/job/expectations.hpp"
 
 namespace seamscope {
 namespace {
@@ -55,27 +56,40 @@ std::vector<std::string> challenge(const std::vector<Trial>& trials, const Exami
 
 std::vector<Rung> climbLadder(Plan plan, Schedule schedule, const Examination& examination,
                               Outcome& outcome) {
-  const Comparison judged = outcome.evidence.comparison;
+  const bool againstItself = outcome.job.recipe->expectation.isSelf();
+  // A kernel that stopped left no picture to take the tolerance from.
+  const bool needsTolerance = againstItself && outcome.evidence.fault;
+  Comparison judged = outcome.evidence.comparison;
   schedule.shake = false;
-  const auto run = [&] {
+  const auto run = [&](Build build, std::uint64_t seed) {
+    plan.program->build = build;
+    schedule.seed = seed;
     return examination.runner.run(plan, outcome.input, schedule, examination.progress);
   };
+  const std::uint64_t seed = schedule.seed;
   std::vector<Rung> ladder;
   std::optional<Evidence> lowest;
-  bool found = false;
   for (const Build build : allBuilds) {
-    plan.program->build = build;
-    DeviceResult result = run();
-    if (couldNotBeTried(result, describe(build), outcome)) continue;
-    const Evidence evidence = examination.gather(result, judged);
+    DeviceResult result = run(build, seed);
+    if (!(lowest && result.fault) && couldNotBeTried(result, describe(build), outcome)) continue;
+    Evidence evidence = examination.gather(result, judged);
+    if (!lowest && needsTolerance)
+      judged.reference.tolerance = evidence.comparison.reference.tolerance =
+          defaultTolerance(evidence.comparison.output, Encoding::Plain);
     if (!lowest) lowest = evidence;
-    ladder.push_back({build, changedPixels(evidence.comparison, lowest->comparison, examination.progress)});
-    if (ladder.back().changedPixels == 0 || std::exchange(found, true)) continue;
+    const bool stopsAlone = result.fault && !lowest->fault;
+    const bool first = std::ranges::all_of(ladder, [](const Rung& rung) { return rung.changedPixels == 0; });
+    ladder.push_back(
+        {build, stopsAlone ? judged.judgedRegion().pixels()
+                           : changedPixels(evidence.comparison, lowest->comparison, examination.progress)});
+    if (!outcome.isDefect() && (!result.strayWrites.empty() || (result.fault && !stopsAlone))) {
+      outcome.notes.push_back(fmt::format("The result shown is that of {}.", describe(build)));
+      adopt(evidence, result, examination, outcome);
+    }
+    if (ladder.back().changedPixels == 0 || !first || lowest->fault) continue;
 
     // A race changes the picture too, so the build is to blame only if it gives its own picture again.
-    ++schedule.seed;
-    result = run();
-    --schedule.seed;
+    if (!stopsAlone) result = run(build, seed + 1);
     const bool steady = changedPixels(examination.gather(result, judged).comparison, evidence.comparison,
                                       examination.progress) == 0;
     const Image& other = (steady ? *lowest : evidence).comparison.output;
@@ -83,13 +97,15 @@ std::vector<Rung> climbLadder(Plan plan, Schedule schedule, const Examination& e
         result, {.reference = {other, judged.reference.tolerance}, .judged = judged.judged});
     changed.disagreement = {steady ? Disagreement::Between::Builds : Disagreement::Between::Runs,
                             describe(build), steady ? describe(ladder.front().build) : "another run of it"};
-    if (!outcome.job.recipe->expectation.isSelf()) {
+    if (!againstItself) {
       outcome.notes.push_back(fmt::format("The heatmap holds {} against {}. The reference {} {}.",
                                           describe(build), changed.disagreement->reference,
                                           lowest->difference.defective() == 0 ? "matches" : "differs from",
                                           describe(ladder.front().build)));
     }
     adopt(changed, result, examination, outcome);
+    if (stopsAlone && result.fault->kind == Fault::Kind::Timeout)
+      break;  // each of the rest would take as long
   }
   return ladder;
 }

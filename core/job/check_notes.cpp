@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/image/display_range.hpp"
+#include "core/image/opencv.hpp"
 #include "core/job/job_text.hpp"
 #include "core/support/text.hpp"
 
@@ -46,6 +47,10 @@ std::vector<std::string> ownKernelNotes(const Outcome& outcome, const KernelSumm
     notes.push_back(fmt::format("A corrected launch of {}: --block {} --grid '{}'.", step.entry,
                                 blockText(step.correction->block), step.correction->grid));
   }
+  const Image& output = outcome.evidence.comparison.output;
+  if (outcome.job.recipe->expectation.isSelf() && !outcome.isDefect() && isFloat(output.type()) &&
+      !cv::checkRange(asMat(output)))
+    notes.emplace_back("The result holds NaN or infinity, the same in every run.");
   const bool comparedBuilds =
       !summary.ladder.empty() || (outcome.evidence.disagreement &&
                                   outcome.evidence.disagreement->between == Disagreement::Between::Builds);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/image/opencv.hpp"
 #include "core/job/challenges.hpp"
 #include "core/job/check_notes.hpp"
 #include "core/job/job_text.hpp"
@@ -47,7 +48,7 @@ class OwnChecker::Check {
     comparison.judged = judged;
     comparison.reference =
         recipe_.expectation.isSelf()
-            ? anotherRun(binding.plan, schedule)
+            ? anotherRun(binding.plan, schedule, result.poison)
             : owner_.expectations_.get({recipe_, *file_, sandbox_, filters, outcome_.input, comparison.output,
                                         summary, outcome_.notes, progress_});
     const bool usesOwnTolerance = !job.tolerance;
@@ -59,7 +60,7 @@ class OwnChecker::Check {
 
     evidence.difference = measure(comparison, progress_);
     examination_.complete(binding.plan, schedule, result, outcome_);
-    if (!evidence.launchFailure) tryOtherWays(binding, schedule);
+    if (!evidence.launchFailure || evidence.fault) tryOtherWays(binding, schedule);
     outcome_.addNotes(result.remarks.notes);
     outcome_.addNotes(ownKernelNotes(outcome_, summary, input_.image.layout(), binding.input.exact));
     outcome_.addNotes(input_.notes);
@@ -100,18 +101,23 @@ class OwnChecker::Check {
     return binding;
   }
 
-  Reference anotherRun(const Plan& plan, Schedule schedule) {
+  /// On the other poison, so that a result which depends on what nothing wrote differs too.
+  Reference anotherRun(const Plan& plan, Schedule schedule, std::byte poison) {
     summary.against = "itself";
     Evidence& evidence = outcome_.evidence;
     if (evidence.launchFailure) return {evidence.comparison.output};
     evidence.disagreement = {Disagreement::Between::Runs, schedule.shake ? "a shaken run" : "one run",
                              schedule.shake ? "an undisturbed run" : "another run"};
     schedule.shake = false;
+    schedule.onlyPoison = ~poison;
     schedule.seed = ~schedule.seed;  // which none of the job's later runs has
     const DeviceResult result = runner_.run(plan, outcome_.input, schedule, progress_);
     evidence.launchFailure = result.launchFailure;
     evidence.fault = result.fault;
-    return {download(runner_.device(), result.output)};
+    Image other = download(runner_.device(), result.output);
+    const Comparison& first = evidence.comparison;
+    if (!first.unwritten.empty()) asMat(first.output).copyTo(asMat(other), asMat(first.unwritten));
+    return {other};
   }
 
   void tryOtherWays(const Binding& binding, const Schedule& schedule) {
@@ -120,7 +126,7 @@ class OwnChecker::Check {
     std::vector<std::string> tried = challenge(trialsOf(binding, schedule), examination_, outcome_);
     if (outcome_.isDefect()) return;
     tried.insert(tried.begin(), schedule.shake ? "a shaken run" : "another run");
-    if (recipe_.ladder) tried.emplace_back("every other build");
+    if (recipe_.ladder) tried.push_back(counted(summary.ladder.size(), "build"));
     outcome_.notes.push_back(
         fmt::format("With no reference, the kernel was held against itself, and agrees with {}. "
                     "A mistake that they all share does not show.",

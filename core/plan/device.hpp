@@ -62,6 +62,8 @@ struct Schedule {
   bool coldCache = false;
   /// As in Plan. Where it is set, the emulator also rejects addresses outside the plan's memory.
   double timeoutSeconds = 0;
+  /// Run once on this poison, and look for no unwritten pixel.
+  std::optional<std::byte> onlyPoison;
 };
 
 /// A launch whose buffers have become addresses.

@@ -104,6 +104,8 @@ struct Plan {
   std::optional<Program> program;
   /// If not 0, the kernels may crash or hang: they run in a child process, for this long a launch at most.
   double timeoutSeconds = 0;
+  /// Where to look for unwritten pixels, if not in the result: the poisoned buffer that it was swapped with.
+  std::optional<BufferId> searched;
 
   BufferId add(Buffer buffer) {
     buffers.push_back(std::move(buffer));

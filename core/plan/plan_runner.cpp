@@ -39,8 +39,8 @@ DeviceResult PlanRunner::runOnPoisons(const Plan& plan, const Image& input, cons
   survivors_->fill(std::byte{0xFF});
 
   // Any byte can be a right answer, so only what keeps both a poison and its complement is unwritten.
-  for (const std::byte poison : {firstPoison, ~firstPoison}) {
-    const bool again = poison != firstPoison;
+  for (const bool again : {false, true}) {
+    const std::byte poison = result.poison = schedule.onlyPoison.value_or(again ? ~firstPoison : firstPoison);
     result.ranTwice = again;
     const std::size_t first = again ? plan.repeatableFrom : 0;
     progress.begin(again ? Stage::RunningAgain : Stage::Running);
@@ -60,9 +60,10 @@ DeviceResult PlanRunner::runOnPoisons(const Plan& plan, const Image& input, cons
     result.remarks = device_.takeRemarks();
     result.output = valuesOf(plan);
     if (auto writes = inspect(plan); !writes.empty()) result.strayWrites = std::move(writes);
-    if (plan.buffers[plan.result.index].contents != Contents::Poison) return result;
+    const std::size_t searched = plan.searched.value_or(plan.result).index;
+    if (plan.buffers[searched].contents != Contents::Poison || schedule.onlyPoison) return result;
     if (!again && recognize && recognize(result.output)) return result;
-    if (!poisonSurvives(buffers_[plan.result.index].view(), poison, progress)) return result;
+    if (!poisonSurvives(buffers_[searched].view(), poison, progress)) return result;
   }
   result.unwritten = survivors_->view();
   return result;

@@ -22,6 +22,8 @@ struct DeviceResult {
   /// Where the launch failure is that of a kernel that had started.
   std::optional<Fault> fault;
   Remarks remarks;
+  /// That of the run whose output this is.
+  std::byte poison{};
 };
 
 /// Runs plans on one device so that nothing can pass unseen: validated, on poisoned outputs, between guards.

@@ -18,7 +18,7 @@ bool isOneName(std::string_view text) {
 
 void setOptimization(Recipe& recipe, std::string_view text) {
   recipe.ladder = text == "all";
-  recipe.build = Build::Level3;
+
   if (recipe.ladder) return;
   const auto* found = std::ranges::find(allBuilds, text, [](Build build) { return nameOf(build); });
   if (found == allBuilds.end())

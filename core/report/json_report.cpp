@@ -141,29 +141,31 @@ Json toJson(const Outcome& outcome) {
   const Variation& variation = outcome.variation;
   Json findings = Json::array();
   for (const Finding& finding : outcome.diagnosis.findings) findings.push_back(toJson(finding));
-  return {{"schema", jsonSchema},
-          {"verdict", nameOf(outcome.diagnosis.verdict)},
-          {"device", outcome.device.id},
-          {"device_name", outcome.device.name},
-          {"filter", job.recipe ? Json() : Json(job.filter)},
-          {"variant", job.recipe ? Json() : Json(job.variant)},
-          {"parameters", job.recipe ? Json::object() : toJson(findFilter(job.filter), job.parameters)},
-          {"kernel", outcome.kernel ? toJson(*outcome.kernel, *job.recipe) : Json()},
-          {"block", blockText(job.block)},
-          {"shake", *job.shake},
-          {"seed", *job.seed},
-          {"milliseconds", orNull(outcome.milliseconds)},
-          {"image", toJson(outcome.input.layout())},
-          {"noise", job.conversion.noise},
-          {"output", toJson(outcome.evidence.comparison.output.layout())},
-          {"judged", toJson(outcome.evidence.comparison.judgedRegion())},
-          {"difference", toJson(outcome.evidence.difference, *job.tolerance)},
-          {"variation",
-           {{"runs", variation.runs},
-            {"defective_runs", variation.defectiveRuns},
-            {"changed_pixels", variation.changedPixels}}},
-          {"findings", findings},
-          {"notes", outcome.notes}};
+  Json document{{"schema", jsonSchema},
+                {"verdict", nameOf(outcome.diagnosis.verdict)},
+                {"device", outcome.device.id},
+                {"device_name", outcome.device.name},
+                {"filter", job.recipe ? Json() : Json(job.filter)},
+                {"variant", job.recipe ? Json() : Json(job.variant)},
+                {"parameters", job.recipe ? Json::object() : toJson(findFilter(job.filter), job.parameters)},
+
+                {"block", blockText(job.block)},
+                {"shake", *job.shake},
+                {"seed", *job.seed},
+                {"milliseconds", orNull(outcome.milliseconds)},
+                {"image", toJson(outcome.input.layout())},
+                {"noise", job.conversion.noise},
+                {"output", toJson(outcome.evidence.comparison.output.layout())},
+                {"judged", toJson(outcome.evidence.comparison.judgedRegion())},
+                {"difference", toJson(outcome.evidence.difference, *job.tolerance)},
+                {"variation",
+                 {{"runs", variation.runs},
+                  {"defective_runs", variation.defectiveRuns},
+                  {"changed_pixels", variation.changedPixels}}},
+                {"findings", findings},
+                {"notes", outcome.notes}};
+  if (outcome.kernel) document["kernel"] = toJson(*outcome.kernel, *job.recipe);
+  return document;
 }
 
 Json toJson(const SweptBlock& swept) {

@@ -10,9 +10,8 @@ void addKernelMenu(const Workbench& bench) {
   KernelFiles& files = bench.kernelFiles;
   addAction(menu, "openKernel", Header::tr("&Open a Kernel or Recipe…"), Qt::CTRL | Qt::Key_K,
             [&] { files.askAndOpen(); });
-  QAction* source =
-      addPanelToggle(menu, "showSource", Header::tr("&Source Panel"), Qt::Key_K, *bench.docks.sourceDock);
-  source->setIconText(Header::tr("Source"));
+  addPanelToggle(menu, "showSource", Header::tr("&Source Panel"), Qt::Key_K, *bench.docks.sourceDock);
+
   QAction* copy =
       addAction(menu, "editCopy", Header::tr("&Edit a Copy…"), {}, [&] { files.askAndCopyBuiltIn(); });
   menu.addSeparator();
@@ -32,7 +31,6 @@ void addKernelMenu(const Workbench& bench) {
   };
   QObject::connect(&session, &Session::jobChanged, &menu, refresh);
   refresh();
-  bench.header.addButtons({source});
 }
 
 }  // namespace seamscope

@@ -5,6 +5,7 @@
 #include <QPushButton>
 #include <QToolButton>
 
+#include <fmt/core.h>
 #include "core/job/job_text.hpp"
 #include "core/recipe/recipe_text.hpp"
 #include "core/report/kernel_report.hpp"
@@ -68,7 +69,10 @@ void KernelSection::connectFields() {
     const std::string entry = entry_->currentText().trimmed().toStdString();
     entry_->lineEdit()->setModified(false);
     if (boundStep() == nullptr || boundStep()->entry != entry)
-      editStep([&](Step& step, Job& /*job*/) { step.entry = entry; });
+      editStep([&](Step& step, Job& job) {
+        step.entry = entry;
+        ++job.recipe->revision;  // so that values for the last kernel alone are dropped
+      });
   };
   connect(entry_, &QComboBox::activated, this, chooseEntry);
   connect(entry_->lineEdit(), &QLineEdit::editingFinished, this, [this, chooseEntry] {
@@ -89,16 +93,18 @@ void KernelSection::connectFields() {
     });
   });
   connect(correct_, &QPushButton::clicked, this, [this] {
-    editStep([correction = boundStep()->correction.value()](Step& step, Job& job) {
+    if (!session_.job().recipe || boundStep() == nullptr || !boundStep()->correction) return;
+    editStep([correction = *boundStep()->correction](Step& step, Job& job) {
       step.grid = correction.grid;
-      step.block.clear();
-      job.block = correction.block;
-      job.blockFromKernel = false;
+      // The job's block is every step's.
+      const bool alone = job.recipe->steps.size() == 1;
+      step.block = alone ? "" : fmt::format("{}, {}", correction.block.width, correction.block.height);
+      if (alone) std::tie(job.block, job.blockFromKernel) = std::pair(correction.block, false);
     });
   });
   connect(asWritten_, &QPushButton::clicked, this, [this] {
     editStep([](Step& step, Job& job) {
-      step.grid = step.shared = "";
+      step.grid = step.block = step.shared = "";
       job.blockFromKernel = true;
     });
   });
@@ -131,7 +137,9 @@ void KernelSection::refresh() {
 
   const BoundStep* bound = boundStep();
   // An edit that does not compile leaves the fields as they were.
-  if (bound == nullptr && !kernel.errors.empty() && entry_->count() > 0) return correct_->hide();
+  const bool sameStep = std::exchange(shownStep_, index) == index;
+  if (bound == nullptr && !kernel.errors.empty() && entry_->count() > 0 && sameStep)
+    return form().setRowVisible(correct_, false);
   if (!entry_->lineEdit()->isModified()) {
     entry_->clear();
     for (const std::string& name : kernel.kernels) entry_->addItem(toQString(name));

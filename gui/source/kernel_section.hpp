@@ -39,6 +39,8 @@ class KernelSection : public Section {
   QLabel* launchLine_;
   QPushButton* correct_;
   QPushButton* asWritten_;
+  /// The one that the fields are of.
+  int shownStep_ = 0;
 };
 
 }  // namespace seamscope

@@ -19,6 +19,8 @@ MessageList::MessageList() {
   setObjectName("sourceMessages");
   setAccessibleName(tr("Messages"));
   setWordWrap(true);
+  setSpacing(4);
+  setViewportMargins(6, 2, 4, 2);
   setTextElideMode(Qt::ElideNone);
   setResizeMode(Adjust);
   setVerticalScrollMode(ScrollPerPixel);

@@ -1,5 +1,5 @@
 // Measures the figures of docs/performance.md on this machine. It needs a display.
-// usage: seamscope-bench [start|check|emulator|window|sweep|frames]
+// usage: seamscope-bench [start|check|emulator|window|sweep|frames|edit]
 #include <fmt/core.h>
 
 #include <QApplication>
@@ -89,4 +89,7 @@ int main(int argc, char** argv) {
       benchSweep(folder / "sweep.npy", onGpu ? rgb4K : Layout{512, 512, 3}, variant);
   }
   if (wanted("frames")) benchFrameRate(folder / "8k.npy", {7680, 4320, 3});
+  if (wanted("edit")) {
+    for (const char* function : {"blurOnCpu", ""}) benchLiveEditing(folder.path(), function);
+  }
 }

@@ -9,6 +9,7 @@
 #include "gui/main_window.hpp"
 #include "gui/pages.hpp"
 #include "tests/bench/measuring.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/images.hpp"
 
 namespace seamscope::test {
@@ -149,6 +150,35 @@ void benchFrameRate(const std::filesystem::path& file, const Layout& layout) {
   for (const char* tool : {"showInspector", "showProfile", "margins"})
     window.findChild<QAction*>(tool)->trigger();
   measure("all tools open", 0.04, 64);
+}
+
+void benchLiveEditing(const std::filesystem::path& folder, const std::string& function) {
+  saveImage(folder / "edit.npy", noise({512, 512, 3}));
+  const std::string source = readFile(example("blur.cu"));
+  writeFile(folder / "edit.cu", source);
+  MainWindow window({.filter = "sobel",
+                     .variant = "plain",
+                     .recipe = Recipe{.source = folder / "edit.cu", .expectation = {.function = function}}});
+  Session& session = window.session();
+  showAndOpen(window, folder / "edit.npy");
+  int edits = 0;
+  const auto editUntil = [&](bool verdict) {
+    double time = 0;
+    const QObject listener;
+    const Stopwatch watch;
+    QObject::connect(&session.worker(), &JobWorker::frameReady, &listener, [&](const Frame& frame) {
+      if (frame.newest == View::Heatmap && time == 0) time = watch.milliseconds();
+    });
+    // A new constant, so that no compiler has seen this kernel before.
+    const std::string start = "make_int3(128,";
+    writeFile(folder / "edit.cu", std::string(source).replace(source.find(start), start.size(),
+                                                              fmt::format("make_int3({},", 128 + ++edits)));
+    waitForJob(session);
+    return verdict ? watch.milliseconds() : time;
+  };
+  report("another editor's save to the new heatmap, against " + (function.empty() ? "itself" : function), 9,
+         [&](int) { return editUntil(false); });
+  report("  to the verdict", 9, [&](int) { return editUntil(true); });
 }
 
 }  // namespace seamscope::test

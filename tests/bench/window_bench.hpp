@@ -11,4 +11,7 @@ void benchWindow(const std::filesystem::path& file, const Layout& layout);
 void benchSweep(const std::filesystem::path& file, const Layout& layout, const std::string& variant);
 void benchFrameRate(const std::filesystem::path& file, const Layout& layout);
 
+/// The example blur, on 512×512 RGB, against its own function or against itself.
+void benchLiveEditing(const std::filesystem::path& folder, const std::string& function);
+
 }  // namespace seamscope::test

@@ -1,11 +1,9 @@
 // Opening and saving in the window, and the viewer as a program.
 #include <QApplication>
 #include <QClipboard>
-#include <QDropEvent>
-#include <QFileDialog>
-#include <QLineEdit>
+
 #include <QMenu>
-#include <QMimeData>
+
 #include <QSettings>
 
 #include "core/files/load_image.hpp"
@@ -25,27 +23,6 @@ class WindowFiles : public WindowTest {
   std::filesystem::path fileOf(const char* name, const Image& image) const {
     saveImage(folder / name, image);
     return folder / name;
-  }
-
-  void answerDialog(const std::filesystem::path& path) const {
-    auto& dialog = find<QFileDialog>();
-    waitUntil([&] { return dialog.isVisible(); });
-    auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
-    name->setText(path.c_str());
-    QTest::keyClick(name, Qt::Key_Return);
-    waitUntil([&] { return window->findChild<QFileDialog*>() == nullptr; });
-  }
-
-  void drop(const std::filesystem::path& path) const {
-    QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(path.c_str())});
-    QDragEnterEvent enter({600, 300}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton,
-                          Qt::ShiftModifier);
-    QApplication::sendEvent(window.get(), &enter);
-    ASSERT_TRUE(enter.isAccepted());
-    QDropEvent release({600, 300}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, Qt::ShiftModifier);
-    QApplication::sendEvent(window.get(), &release);
-    EXPECT_EQ(release.dropAction(), Qt::CopyAction);
   }
 
   void expectOpens(const std::string& name, const Image& image) {

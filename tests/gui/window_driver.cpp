@@ -3,6 +3,10 @@
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QComboBox>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMimeData>
 #include <QSettings>
 
 #include "core/files/save_image.hpp"
@@ -119,6 +123,27 @@ void WindowTest::choose(const char* name, const QString& item) const {
   for (int row = 0; row < box.findText(item); ++row) QTest::keyClick(list, Qt::Key_Down);
   QTest::keyClick(list, Qt::Key_Return);
   ASSERT_EQ(box.currentText().toStdString(), item.toStdString());
+}
+
+void WindowTest::answerDialog(const std::filesystem::path& path) const {
+  auto& dialog = find<QFileDialog>();
+  waitUntil([&] { return dialog.isVisible(); });
+  auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+  name->setText(path.c_str());
+  QTest::keyClick(name, Qt::Key_Return);
+  waitUntil([&] { return window->findChild<QFileDialog*>() == nullptr; });
+}
+
+void WindowTest::drop(const std::filesystem::path& path) const {
+  QMimeData data;
+  data.setUrls({QUrl::fromLocalFile(path.c_str())});
+  QDragEnterEvent enter({600, 300}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton,
+                        Qt::ShiftModifier);
+  QApplication::sendEvent(window.get(), &enter);
+  ASSERT_TRUE(enter.isAccepted());
+  QDropEvent release({600, 300}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, Qt::ShiftModifier);
+  QApplication::sendEvent(window.get(), &release);
+  EXPECT_EQ(release.dropAction(), Qt::CopyAction);
 }
 
 void WindowTest::type(const char* name, const QString& keys) const {

@@ -50,6 +50,9 @@ class WindowTest : public OnEachDevice {
   void choose(const char* name, const QString& item) const;
   /// Replaces a field's text, and presses Enter.
   void type(const char* name, const QString& keys) const;
+  /// Types a name into the file dialog that is opening, and accepts it.
+  void answerDialog(const std::filesystem::path& path) const;
+  void drop(const std::filesystem::path& path) const;
   /// A key for the window, with the focus on the views.
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
   /// The same, with the focus left where it is.

@@ -73,6 +73,16 @@ TEST(RecipeFiles, VersionOneIsReadWholeAndWrittenBackTheSame) {
   EXPECT_EQ(loadRecipe(folder / "all.toml").recipe, job.recipe);
 }
 
+TEST(RecipeFiles, OneInALinkedFolderFindsItsSourceAndKeepsItsBuild) {
+  const TemporaryFolder folder;
+  std::filesystem::create_directories(folder / "a/b");
+  std::filesystem::create_directory_symlink(folder / "a/b", folder / "link");
+  const Job job{
+      .recipe = Recipe{.source = weakly_canonical(folder / "k.cu"), .build = Build::Debug, .ladder = true}};
+  writeFile(folder / "link/k.toml", recipeText(job, folder / "link"));
+  EXPECT_EQ(loadRecipe(folder / "link/k.toml").recipe, job.recipe);
+}
+
 TEST(RecipeFiles, NumbersAndListsNeedNoQuotes) {
   const TemporaryFolder folder;
   writeFile(folder / "plain.toml",
@@ -128,6 +138,25 @@ step = [{ entry = "count", args = "table, iteration", grid = 1, block = 8 }, { e
     return image.at(x, y) + 0 + 1 + 3 + 6;
   });
   EXPECT_THAT(check(jobFor(against(expected, {"--recipe", folder / "k.toml", "--runs", "2"}))), IsExact());
+}
+
+TEST_P(Recipes, AShortGridIsFoundWhicheverBufferTheResultEndsIn) {
+  writeFile(folder / "k.cu", withPixelMacro(invertKernel));
+  for (const char* iterations : {"2", "3"}) {
+    writeFile(folder / "k.toml", std::string("version = 1\nsource = 'k.cu'\nswap = ['in', 'out']\nstep.grid "
+                                             "= 'width / bx, 4'\niterations = ") +
+                                     iterations);
+    EXPECT_EQ(check(jobFor({"--recipe", folder / "k.toml"})).evidence.difference.unwritten.count, 11 * 53)
+        << iterations;
+  }
+}
+
+TEST_P(Recipes, AListCanFollowTheIteration) {
+  writeFile(folder / "k.cu", withPixelMacro("__global__ void k(int* sums, const int* add, int width, int "
+                                            "height) { PIXEL sums[y * width + x] += *add; }"));
+  writeFile(folder / "k.toml",
+            "version = 1\nsource = 'k.cu'\niterations = 4\nstep.args = 'zeroed, [iteration], width, height'");
+  EXPECT_THAT(check(jobFor(against(filled(image.layout(), 6), {"--recipe", folder / "k.toml"}))), IsExact());
 }
 
 TEST_P(Recipes, TheWalkThroughsExampleHasItsLaunchMistakeAndNoOther) {

@@ -67,6 +67,37 @@ TEST_P(References, WithNoneARaceChangesFromRunToRun) {
   EXPECT_THAT(run(source), Reports("The result changes from run to run"));
 }
 
+TEST_P(References, WithNoneAnOutputThatIsReadBeforeItIsWrittenChangesToo) {
+  const std::string head =
+      "__global__ void k(const float* src, float* dst, int width, int height) { PIXEL int i = y * width + "
+      "x; ";
+  EXPECT_THAT(run(head + "dst[i] = 0.5f * dst[i] + src[i]; }"),
+              Reports("The result changes from run to run"));
+  EXPECT_THAT(run(head + "if (x > 0) dst[i] = src[i]; }", {"--ignore-border", "1"}), IsExact());
+  EXPECT_THAT(run(head + "dst[i] = sqrtf(-1 - src[i]); }"), Reports("holds NaN or infinity"));
+}
+
+TEST_P(References, AMaskOfZeroAndOneMustBeExact) {
+  const Image mask =
+      pictureOf(image.layout(), [&](int x, int y, int /*channel*/) { return image.at(x, y) > 99; });
+  const std::string source =
+      "__global__ void k(uchar* image, int width, int height) { PIXEL image[y * width + x] = image[y * width "
+      "+ x] SIGN 99; }";
+  EXPECT_THAT(run(source, against(mask, {"-DSIGN=>"})), IsExact());
+  EXPECT_TRUE(run(source, against(mask, {"-DSIGN=<="})).isDefect());
+}
+
+TEST_P(References, TheLadderFindsWhatGoesWrongInOneBuildAlone) {
+  const std::string source =
+      "__global__ void k(uchar* image, int width, int height, float base) { PIXEL "
+      "if (__float_as_int(powf(base, base)) << 1 >> 24 == -1) image[PLACE] = 1; }";  // a NaN, which only fast
+                                                                                     // maths gives
+  EXPECT_EQ(firstCause(run(source, {"-DPLACE=-1", "--args", "base=-2", "--optimize", "all"})),
+            "out-of-bounds");
+  EXPECT_THAT(run(source, {"-DPLACE=1LL << 40", "--args", "base=-2", "--optimize", "all"}),
+              Reports("the debug build runs to its end, and the fast-math build does not"));
+}
+
 TEST_P(References, WithNoneASeamChangesWithTheBlock) {
   const std::string source = R"(__global__ void k(const uchar* src, uchar* dst, int width, int height) { PIXEL
   dst[y * width + x] = src[y * width + x - (threadIdx.x > 0)];
