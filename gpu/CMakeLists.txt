@@ -18,7 +18,9 @@ add_library(seamscope_gpu STATIC
   source/header_stubs.cpp
   source/host_code.cpp
   source/host_compiler.cpp
+  source/launch_values.cpp
   source/outline.cpp
+  source/pointer_use.cpp
   source/preprocess.cpp
   source/resolver.cpp
   source/signatures.cpp

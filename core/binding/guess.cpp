@@ -101,34 +101,54 @@ class Guesser {
     });
     const auto input = best([&](std::size_t index) {
       const Slot& slot = slots_[index];
-      if (index == output || role(index) == BufferRole::Scratch || isTaken({"inout"})) return 0;
-      if (role(index) == BufferRole::Input) return 4;
+      if (index == output || isTaken({"inout"})) return 0;
+      if (role(index) == BufferRole::Input) return 5;
       if (isTaken({"in"})) return 0;
-      if (role(index) == BufferRole::Weights || role(index) == BufferRole::Output) return 0;
-      return isReadOnly(slot) ? 3 : slot.stored && !slot.read ? 0 : 1;
+      // A name such as `tmp` or `mask` gives way to any other, but what is indexed by pixel can be the image.
+      if (role(index) != BufferRole::None) return isReadOnly(slot) && slot.indexedChannels > 0 ? 1 : 0;
+      return isReadOnly(slot) ? 4 : slot.stored && !slot.read ? 0 : 2;
     });
     if (output) {
       const Slot& slot = slots_[*output];
       const bool alone = !input && !isTaken({"in"});
       const bool inPlace = alone && (slot.read || slot.accumulated || !slot.stored);
-      assign(*output, inPlace ? "inout" : slot.accumulated && !slot.stored ? "zeroed" : "out");
+      assign(*output, inPlace                                              ? "inout"
+                      : slot.cleared || (slot.accumulated && !slot.stored) ? "zeroed"
+                                                                           : "out");
     }
     if (input) assign(*input, "in");
   }
 
   void assign(std::size_t index, const std::string& buffer) {
     const Slot& slot = slots_[index];
-    const int channels = bufferIn(slot)->lanes == 1 ? channelsByName(slot.name) : 0;
-    std::string manner = slot.kind == Slot::Kind::Texture ? slot.written : "";
-    // A `channels` parameter says it better than a name does, except of an output that is grey.
-    const bool byParameter = hasSize(slots_, SizeRole::Channels);
-    if (slot.kind != Slot::Kind::Texture && (channels == 1 ? byParameter || colourByName() : !byParameter))
-      manner = std::array{"", "gray", "", "rgb", "rgba"}.at(channels);
+    const std::string manner = slot.kind == Slot::Kind::Texture
+                                   ? slot.written
+                                   : std::array{"", "gray", "", "rgb", "rgba"}.at(channelsToState(slot));
     values_[index] = manner.empty() ? buffer : fmt::format("{}({})", buffer, manner);
   }
 
-  bool colourByName() const {
-    return std::ranges::any_of(slots_, [](const Slot& slot) { return channelsByName(slot.name) > 1; });
+  /// By its index, or else by its name. 0 where the usual rules give the same, or nothing is known.
+  int channelsToState(const Slot& slot) const {
+    const auto channelsOf = [](const Slot& each) {
+      return each.indexedChannels > 0 ? each.indexedChannels : channelsByName(each.name);
+    };
+    if (bufferIn(slot)->lanes > 1 || slot.indexedByChannels) return 0;
+    const bool byParameter = hasSize(slots_, SizeRole::Channels);
+    if (channelsOf(slot) != 1) return byParameter && slot.indexedChannels == 0 ? 0 : channelsOf(slot);
+    // Planes and rows of samples step by 1 too, so it is grey only beside a buffer that is not.
+    const bool besideColour = std::ranges::any_of(slots_, [&](const Slot& each) {
+      return each.indexedByChannels || (each.takesBuffer() && channelsOf(each) > 1);
+    });
+    return besideColour || (byParameter && channelsByName(slot.name) == 1) ? 1 : 0;
+  }
+
+  /// "width" or "height" for a parameter that the kernel's position is held against; else empty.
+  std::string byBounds(const Slot& slot) const {
+    const auto bounds = [&](std::size_t axis) {
+      return std::ranges::count(function_.habits.bounds.at(axis), slot.name) > 0;
+    };
+    if (!function_.habits.planar || hasSize(slots_, SizeRole::Width) || bounds(0) == bounds(1)) return "";
+    return bounds(0) ? "width" : "height";
   }
 
   std::string theRest(std::size_t index) const {
@@ -143,6 +163,7 @@ class Guesser {
       return std::string(unknownValue);
     const SizeRole role = sizeRoleOf(slot.name);
     if (role == SizeRole::Pitch) return spacing(index);
+    if (const std::string side = byBounds(slot); variableOf(role).empty() && !side.empty()) return side;
     if (role == SizeRole::Count) return guessCount(slots_, function_);
     // A matrix of M rows and N columns.
     const bool rows =
@@ -164,9 +185,12 @@ class Guesser {
       if (byName ? isOutput == (named == BufferRole::Output) : !owner || (pitches > 1 && other < index))
         owner = other;
     }
+    const auto indexed = std::ranges::find(slots_, slot.name, &Slot::pitchName);
+    if (pitches > 1 && indexed != slots_.end()) owner = indexed - slots_.begin();
     const std::string word = spacingWord(slot, owner ? &slots_[*owner] : nullptr, function_);
     const std::string buffer = owner ? bufferNameIn(values_[*owner]) : "in";
     const bool shared = pitches == 1 && named != BufferRole::Output;
+    if (pitches == 1 && named == BufferRole::Input && owner) return buffer + "_" + word;
     return shared || isOneOf(buffer, {"in", "inout", unknownValue, ""}) ? word : buffer + "_" + word;
   }
 

@@ -40,6 +40,13 @@ struct Slot {
   bool read = false;
   bool stored = false;
   bool accumulated = false;
+  /// What its index gains from pixel to pixel: 1, 3 or 4, or 0 where that is not to be seen; or `channels`.
+  int indexedChannels = 0;
+  bool indexedByChannels = false;
+  /// The parameter that it gains from row to row, if any.
+  std::string pitchName;
+  /// Whether the host sets it to zero before the launch.
+  bool cleared = false;
 
   bool takesBuffer() const { return kind == Kind::Pointer || kind == Kind::Texture || kind == Kind::Vector; }
 };
@@ -53,6 +60,8 @@ struct Habits {
   /// What the positions that it computes from blockIdx.x and .y are held against: products of its
   /// parameters' names, `width` and `height`.
   std::array<std::vector<std::string>, 2> bounds;
+  /// Whether it reads blockIdx.z.
+  bool layered = false;
   /// Whether it reads gridDim, and so may loop over what the grid leaves out.
   bool stridesOverGrid = false;
   bool readsBlockSize = false;

@@ -59,7 +59,8 @@ std::string coveringGrid(const Habits& habits, const BoundStep& step, const Vari
   if (habits.planar) {
     const std::optional<std::string> down = extentBy(habits.bounds[1], step, variables);
     return roundedUp(across.value_or(down == "width" ? "height" : "width"), advance) + ", " +
-           roundedUp(down.value_or(across == "height" ? "width" : "height"), advanceDown);
+           roundedUp(down.value_or(across == "height" ? "width" : "height"), advanceDown) +
+           (habits.layered && variables.at("channels") > 1 ? ", channels" : "");
   }
   if (advance.empty() || usesAny(advance, {"width"})) return "height";  // a block a row
   return roundedUp(across.value_or("width * height"), advance);
@@ -141,6 +142,7 @@ class Chooser {
     if (!typed_.block.empty()) block = extentOf(typed_.block, variables_, "block");
     setBlockVariables();
     ownBlock_ = block.x == own.x && block.y == own.y;
+    step_.blockGuessed = !wanted && typed_.block.empty() && file_.block.empty();
     if (!ownBlock_ && habits_.block && habits_.staticShared)
       notes_.push_back(
           fmt::format("The tile of {} suggests blocks of {}.", step_.entry, blockName(*habits_.block)));

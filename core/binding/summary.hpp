@@ -33,6 +33,8 @@ struct BoundStep {
   /// As expressions.
   std::string grid;
   std::string shared;
+  /// Whether neither the user nor a launch in the file gave the block.
+  bool blockGuessed = false;
   /// Whether the kernel has `extern __shared__` memory.
   bool takesShared = false;
   /// Of the grid.

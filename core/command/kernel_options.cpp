@@ -82,9 +82,10 @@ void KernelOptions::addLaunchOptions(CLI::App& app) {
     });
   };
   addForStep("--entry", "NAME", "Which kernel, as in 'ns::blur<2>'", &Step::entry);
-  addForStep("--args", "LIST",
-             "All arguments in order, as in 'in, out, width, height', or some as NAME=VALUE",
-             &Step::arguments);
+  addForStep(
+      "--args", "LIST",
+      "All arguments in order, as in 'in, out, width, height', or some as NAME=VALUE, as in 'src=in(rgb)'",
+      &Step::arguments);
   addForStep("--grid", "LIST", "Blocks, as C expressions: 'width / bx, height / by'", &Step::grid);
   addForStep("--shared", "BYTES", "Of extern shared memory, as a C expression", &Step::shared);
 }

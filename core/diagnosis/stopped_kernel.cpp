@@ -7,7 +7,8 @@ std::pair<const char*, const char*> causeAndFix(Fault::Kind kind) {
   switch (kind) {
     case Fault::Kind::IllegalAddress:
       return {"out-of-bounds",
-              "Check each index against its buffer's size, and that every pointer is to device memory: a "
+              "Check each index against its buffer's size, or the launch's bytes of shared memory. Check too "
+              "that every pointer is to device memory: a "
               "host array "
               "must first be copied, with cudaMalloc and cudaMemcpy."};
     case Fault::Kind::MisalignedAddress:

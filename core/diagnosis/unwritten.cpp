@@ -25,6 +25,24 @@ std::string placeOf(const PixelSet& pixels, const Image& mask) {
                      pixels.bottom);
 }
 
+/// The depth of the frame along the image's edge that holds all the marks, if that is shallow; else 0.
+int frameOf(const PixelSet& pixels, const Image& mask) {
+  constexpr int deepestFrame = 32;
+  if (pixels.left > 0 || pixels.top > 0 || pixels.right + 1 < mask.width() ||
+      pixels.bottom + 1 < mask.height())
+    return 0;
+  for (int depth = 1; depth <= deepestFrame && 2 * depth < std::min(mask.width(), mask.height()); ++depth) {
+    const std::size_t inner =
+        static_cast<std::size_t>(mask.width() - 2 * depth) * (mask.height() - 2 * depth);
+    if (pixels.count != mask.layout().pixels() - inner) continue;
+    return cv::countNonZero(
+               asMat(mask)(cv::Rect(depth, depth, mask.width() - 2 * depth, mask.height() - 2 * depth))) == 0
+               ? depth
+               : 0;
+  }
+  return 0;
+}
+
 }  // namespace
 
 std::optional<Finding> detectUnwritten(const Evidence& evidence) {
@@ -34,6 +52,13 @@ std::optional<Finding> detectUnwritten(const Evidence& evidence) {
   if (pixels.count == evidence.comparison.output.layout().pixels()) {
     return Finding{"unwritten", true, "Nothing wrote any pixel of the output in full.",
                    "Check that the kernel is launched, and that it is given this buffer."};
+  }
+  if (const int depth = frameOf(pixels, evidence.comparison.unwritten); depth > 0) {
+    return Finding{"unwritten", true,
+                   fmt::format("Nothing wrote {}, a frame {} deep.", counted(pixels.count, "pixel"), depth),
+                   fmt::format("Write the border too, or clear the output first. If it is skipped on "
+                               "purpose, use --ignore-border {}.",
+                               depth)};
   }
   return Finding{"unwritten", true,
                  fmt::format("Nothing wrote {}, {}.", counted(pixels.count, "pixel"),

@@ -43,6 +43,14 @@ std::vector<std::string> challenge(const std::vector<Trial>& trials, const Exami
     if (couldNotBeTried(result, trial.disagreement.result, outcome)) continue;
     Evidence evidence = examination.gather(result, outcome.evidence.comparison);
     evidence.disagreement = trial.disagreement;
+    const bool coversBadly =
+        evidence.difference.unwritten.count > 0 || !evidence.strayWrites.empty() || evidence.fault;
+    if (coversBadly && trial.disagreement.between == Disagreement::Between::Blocks) {
+      outcome.notes.push_back(
+          fmt::format("With {} the kernel does not cover the image: it relies on its own block.",
+                      trial.disagreement.result));
+      continue;
+    }
     if (diagnose(evidence).verdict != Verdict::Defect) {
       passed.push_back(trial.disagreement.result);
       continue;

@@ -5,6 +5,7 @@
 #include "core/image/display_range.hpp"
 #include "core/image/opencv.hpp"
 #include "core/job/job_text.hpp"
+#include "core/plan/launches.hpp"
 #include "core/support/text.hpp"
 
 namespace seamscope {
@@ -43,6 +44,9 @@ std::vector<std::string> ownKernelNotes(const Outcome& outcome, const KernelSumm
                                         const Layout& image, bool convertedExactly) {
   std::vector<std::string> notes;
   for (const BoundStep& step : summary.steps) {
+    if (step.blockGuessed && outcome.isDefect())
+      notes.push_back(fmt::format("The block of {} is a guess; if yours is not {}, give it with --block.",
+                                  step.entry, describe(step.launch.block)));
     if (!step.correction || !outcome.isDefect()) continue;
     notes.push_back(fmt::format("A corrected launch of {}: --block {} --grid '{}'.", step.entry,
                                 blockText(step.correction->block), step.correction->grid));

@@ -105,8 +105,9 @@ Reference Expectations::ofFunction(const Request& request) {
     if (count == skipped.layout().pixels())
       throw Error(
           fmt::format("The reference function {} wrote no pixel of its output.", expectation.function));
-    request.notes.push_back(fmt::format("{} left {} unwritten; any value counts as right there.",
-                                        expectation.function, counted(count, "pixel")));
+    request.notes.push_back(
+        fmt::format("{} left {} unwritten; whatever the kernel writes there counts as right.",
+                    expectation.function, counted(count, "pixel")));
   }
   return function_->reference;
 }

@@ -16,21 +16,22 @@ std::size_t alignedTo(std::size_t alignment, std::size_t bytes) {
 }
 
 /// Noise, not a constant: a kernel that reads a flat guard below an image of the same shade would pass.
-std::vector<std::byte> guardPattern(std::size_t bytes) {
+std::vector<std::byte> guardPattern(std::size_t bytes, std::size_t number) {
   std::vector<std::byte> pattern(bytes);
-  std::minstd_rand random;
+  std::minstd_rand random(number + 1);
   std::ranges::generate(pattern, [&] { return static_cast<std::byte>(random() >> 16); });
   return pattern;
 }
 
 }  // namespace
 
-GuardedBuffer::GuardedBuffer(Device& device, Layout layout, Spacing spacing)
+GuardedBuffer::GuardedBuffer(Device& device, Layout layout, Spacing spacing, std::size_t number)
     : device_(&device),
       spacing_(spacing),
       view_{nullptr, spacing.pitch > 0 ? spacing.pitch : alignedTo(rowAlignment, layout.rowBytes()), layout},
       // The extra width keeps a corner tap, some pixels to the side of the last guard row, within the band.
-      guard_(guardPattern(alignedTo(startAlignment, spacing.guardRows * view_.pitch + 2 * rowAlignment))),
+      guard_(guardPattern(alignedTo(startAlignment, spacing.guardRows * view_.pitch + 2 * rowAlignment),
+                          number)),
       memory_(device.allocate(2 * guard_.size() + view_.pitch * layout.height)) {
   view_.data = memory_.get() + guard_.size();
   writeGuards();

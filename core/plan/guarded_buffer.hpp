@@ -16,7 +16,8 @@ struct StrayWrites {
 /// Pitched rows on a device, between two guard bands that absorb and record accesses just outside them.
 class GuardedBuffer {
  public:
-  GuardedBuffer(Device& device, Layout layout, Spacing spacing = {});
+  /// Buffers of another `number` have other guards, so that a copy from one guard to another shows.
+  GuardedBuffer(Device& device, Layout layout, Spacing spacing = {}, std::size_t number = 0);
 
   const DeviceImage& view() const { return view_; }
   const Spacing& spacing() const { return spacing_; }

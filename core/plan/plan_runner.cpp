@@ -103,7 +103,7 @@ void PlanRunner::allocate(const Plan& plan) {
   buffers_.erase(mismatch.in1, buffers_.end());
   while (buffers_.size() < plan.buffers.size()) {
     const Buffer& wanted = plan.buffers[buffers_.size()];
-    buffers_.emplace_back(device_, wanted.layout, wanted.spacing);
+    buffers_.emplace_back(device_, wanted.layout, wanted.spacing, buffers_.size());
   }
   const Layout mask = plan.buffers.at(plan.result.index).layout.mask();
   if (!survivors_ || survivors_->view().layout != mask) survivors_.emplace(device_, mask);

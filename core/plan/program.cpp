@@ -6,7 +6,7 @@ namespace seamscope {
 namespace {
 
 std::string listOfErrors(const std::vector<SourceMessage>& messages) {
-  std::string text = "The kernel does not compile.";
+  std::string text = "The source does not compile.";
   for (const SourceMessage& message : messages) {
     const std::string place = describe(message.place);
     text += fmt::format("\n{}{}error: {}", place, place.empty() ? "" : ": ", message.text);

@@ -50,6 +50,7 @@ std::string verdictTitle(Verdict verdict) {
 
 std::string differenceLine(const Outcome& outcome) {
   const Difference& difference = outcome.evidence.difference;
+  if (outcome.evidence.launchFailure && difference.defective() == 0) return "No result to compare";
   const std::uint64_t pixels = outcome.evidence.comparison.judgedRegion().pixels();
   const std::uint64_t wrong = difference.defective();
   std::vector<std::string> parts{

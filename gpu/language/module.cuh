@@ -25,6 +25,13 @@ static inline long long clock64() {
   return seamscope::emulator::nanoseconds();
 }
 
+#ifndef SEAMSCOPE_SEQUENTIAL
+using clock_t = long;
+static inline clock_t clock() {
+  return clock64();
+}
+#endif
+
 namespace seamscope::module {
 
 template <typename Parameter>

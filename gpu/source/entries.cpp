@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/recipe/expression.hpp"
 #include "core/support/text.hpp"
 
 namespace seamscope {
@@ -80,9 +81,30 @@ std::vector<std::string> writtenArguments(const Entries& entries, const Declarat
     const bool local = site != nullptr && argument.size() == 1 && argument[0].isName() &&
                        !isOneOf(argument[0].text, {"true", "false"}) &&
                        mentions(site->before, argument[0].text);
-    arguments.push_back(open ? "" : value && local ? std::to_string(*value) : spell(argument));
+    const bool declared = std::ranges::any_of(entries.outline, [&](const Declaration& each) {
+      return !argument.empty() && std::ranges::count(each.names, argument[0].text) > 0;
+    });
+    const bool unknown = argument.size() == 1 && argument[0].isName() && !value && !declared &&
+                         !isExpressionWord(argument[0].text);
+    arguments.push_back(open || unknown ? "" : value && local ? std::to_string(*value) : spell(argument));
   }
   return arguments;
+}
+
+/// What the file's launch would deduce for a `T*`, from the pointer that it passes.
+std::string typePassedFor(const ChosenEntry& chosen, const std::string& name) {
+  const std::vector<Tokens> parameters = chosen.declaration->parameterList();
+  for (std::size_t index = 0;
+       chosen.launch != nullptr && index < std::min(parameters.size(), chosen.launch->values.size());
+       ++index) {
+    if (!follows(parameters[index], indexOf(parameters[index], name), {name, "*"})) continue;
+    const Tokens before = chosen.launch->before;
+    const std::size_t declared = indexOf(before, variableIn(chosen.launch->values[index]));
+    const std::string& type = tokenAt(before, declared - 2).text;
+    if (tokenAt(before, declared - 1) == "*" && isExpressionWord(type))
+      return tokenAt(before, declared - 3) == "unsigned" ? "unsigned " + type : type;
+  }
+  return "";
 }
 
 void completeTemplate(ChosenEntry& chosen, std::vector<std::string> arguments, PixelType sample) {
@@ -94,6 +116,7 @@ void completeTemplate(ChosenEntry& chosen, std::vector<std::string> arguments, P
     const Tokens parameter = parameters[index];
     const Declarator declarator = declaratorOf(parameter);
     std::string& argument = arguments[index];
+    if (argument.empty()) argument = typePassedFor(chosen, tokenAt(parameter, declarator.name).text);
     if (argument.empty()) argument = spell(declarator.value);
     if (chosen.templateValues.contains(argument)) argument = chosen.templateValues[argument];
     if (argument.empty() && isOneOf(tokenAt(parameter, 0).text, {"typename", "class"}))

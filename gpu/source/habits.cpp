@@ -6,14 +6,6 @@
 namespace seamscope {
 namespace {
 
-/// Calls `visit(tokens, index)` for each token of the slice's functions.
-template <typename Visit>
-void forEachToken(const Slice& slice, Visit visit) {
-  for (const Declaration* each : slice.declarations()) {
-    for (std::size_t index = 0; index < each->tokens.size(); ++index) visit(each->tokens, index);
-  }
-}
-
 /// The length of `blockIdx.x`, or of cooperative groups' `group_index().x`, at that place; else 0.
 std::size_t lengthOfIndex(Tokens tokens, std::size_t index, std::string_view variable,
                           std::string_view axis) {
@@ -103,10 +95,7 @@ std::string productAt(Tokens tokens, std::size_t index) {
 
 std::vector<std::string> boundsAlong(const Declaration& kernel, std::string_view axis) {
   const Tokens tokens = kernel.tokens;
-  std::size_t place = kernel.body;
-  while (place < tokens.size() && !follows(tokens, place, {"blockIdx", ".", axis})) ++place;
-  if (place == tokens.size()) return {};
-  while (place > kernel.body && tokens[place] != "=") --place;
+  const std::size_t place = positionAlong(kernel, axis) + 1;
   std::vector<std::string> bounds;
   for (std::size_t index = place; index + 2 < tokens.size(); ++index) {
     const bool alone = isOneOf(tokens[index - 1].text, {"(", "&&", "||", ";", "="});
@@ -141,6 +130,15 @@ Resolver KernelCode::resolverAt(Tokens before) const {
   return resolver;
 }
 
+std::size_t positionAlong(const Declaration& kernel, std::string_view axis) {
+  const Tokens tokens = kernel.tokens;
+  std::size_t place = kernel.body;
+  while (place < tokens.size() && !follows(tokens, place, {"blockIdx", ".", axis})) ++place;
+  if (place == tokens.size()) return place;
+  while (place > kernel.body && tokens[place] != "=") --place;
+  return place - 1;
+}
+
 Habits habitsOf(const KernelCode& code) {
   Habits habits;
   forEachToken(code.slice, [&](Tokens tokens, std::size_t index) { noteToken(habits, tokens, index); });
@@ -149,6 +147,7 @@ Habits habitsOf(const KernelCode& code) {
       : code.slice.has("threadIdx") || code.slice.has("thread_index") || code.slice.has("thread_rank") ? 1
                                                                                                        : 0;
   habits.planar = habits.threadAxes == 2 || reads(code.slice, "blockIdx", "y");
+  habits.layered = reads(code.slice, "blockIdx", "z");
   habits.bounds = {boundsAlong(code.kernel, "x"), boundsAlong(code.kernel, "y")};
   for (const int axis : {0, 1}) {
     const bool hasThreads = habits.threadAxes > axis;
@@ -172,38 +171,6 @@ std::uint64_t mostThreadsOf(const KernelCode& code) {
   return bounds.empty()
              ? 0
              : std::clamp<std::int64_t>(code.resolverAt({}).constant(bounds[0]).value_or(0), 0, 1024);
-}
-
-void markUse(Slot& pointer, const Declaration& function) {
-  const Tokens body = function.tokens.subspan(function.body);
-  for (std::size_t index = 0; index < body.size(); ++index) {
-    if (body[index] != pointer.name || body[index - 1] == ".") continue;
-    bool indexed = false;
-    std::size_t end = index + 1;
-    while (isOneOf(tokenAt(body, end).text, {"[", "(", "."})) {
-      indexed |= body[end] != ".";
-      end = body[end] == "." ? end + 2 : closingOf(body, end) + 1;
-    }
-    const std::string& sign = tokenAt(body, end).text;
-    const std::size_t start = body[index - 1] == "&" ? index - 1 : index;
-    const bool atomic = tokenAt(body, start - 2).text.starts_with("atomic");
-    pointer.stored |= indexed && sign == "=";
-    pointer.accumulated |=
-        atomic || (indexed && isOneOf(sign, {"+=", "-=", "*=", "/=", "|=", "&=", "^=", "++"}));
-    pointer.read |= indexed && !atomic && start == index &&
-                    !isOneOf(sign, {"=", "+=", "-=", "*=", "/=", "|=", "&=", "^=", "++"});
-  }
-}
-
-std::string texelTypeOf(const KernelCode& code, const std::string& texture) {
-  std::string type;
-  bool named = false;
-  forEachToken(code.slice, [&](Tokens tokens, std::size_t index) {
-    if (named || !follows(tokens, index, {"tex2D", "<"})) return;
-    named = tokenAt(tokens, closingOf(tokens, index + 1) + 2) == texture;
-    if (named || type.empty()) type = spell(inside(tokens, index + 1));
-  });
-  return code.templateValues.contains(type) ? code.templateValues.at(type) : type;
 }
 
 }  // namespace seamscope

@@ -19,6 +19,17 @@ struct KernelCode {
   Resolver resolverAt(Tokens before) const;
 };
 
+/// Calls `visit(tokens, index)` for each token of the slice's functions.
+template <typename Visit>
+void forEachToken(const Slice& slice, Visit visit) {
+  for (const Declaration* each : slice.declarations()) {
+    for (std::size_t index = 0; index < each->tokens.size(); ++index) visit(each->tokens, index);
+  }
+}
+
+/// The index of the variable that is first computed from blockIdx along that axis; else the number of tokens.
+std::size_t positionAlong(const Declaration& kernel, std::string_view axis);
+
 Habits habitsOf(const KernelCode& code);
 
 /// By __launch_bounds__; 0 without.
@@ -26,11 +37,5 @@ std::uint64_t mostThreadsOf(const KernelCode& code);
 
 /// The block that its static shared arrays are made for.
 std::optional<BlockSize> blockForTile(const KernelCode& code, const Habits& habits);
-
-/// Marks whether the function's body reads, stores or accumulates through the pointer.
-void markUse(Slot& pointer, const Declaration& function);
-
-/// The type that it fetches from a texture of that name; empty when it is not to be seen.
-std::string texelTypeOf(const KernelCode& code, const std::string& texture);
 
 }  // namespace seamscope

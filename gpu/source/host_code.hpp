@@ -34,10 +34,6 @@ class HostCode {
   std::string textureManner() const;
 
  private:
-  void followValues(Function& function, const LaunchSite& site, Resolver& resolver) const;
-  void followPointer(Function& function, std::size_t index, const LaunchSite& site,
-                     const Resolver& resolver) const;
-
   const Preprocessed& source_;
   const std::vector<Declaration>& outline_;
   std::vector<LaunchSite> launches_;

@@ -71,12 +71,12 @@ std::optional<Resolver::Definition> Resolver::definitionOf(const std::string& na
       const Tokens value = sign == "="    ? expressionFrom(before_, next + 1)
                            : sign.opens() ? expressionFrom(before_, next)
                                           : Tokens();
-      return Definition{value, before_.first(index), type, isArray, changed};
+      return Definition{value, before_.first(index), type, isArray, changed, sign == "="};
     }
     const bool assigned = sign == "=" && !isArray;
     const bool certain = closed == 0 && isOneOf(previous.text, {";", "{", "}"});
     if (assigned && certain)
-      return Definition{expressionFrom(before_, next + 1), before_.first(index), "", false, changed};
+      return Definition{expressionFrom(before_, next + 1), before_.first(index), "", false, changed, true};
     const bool addressTaken = previous == "&" && isOneOf(tokenAt(before_, index - 2).text, {"(", ",", ")"});
     const bool readInto = previous == ">" && tokenAt(before_, index - 2) == ">";
     changed |=
@@ -113,7 +113,8 @@ std::optional<Resolver::Definition> Resolver::globalDefinitionOf(const std::stri
         {},
         each.is("__device__") || each.is("__managed__") ? "__device__" : tokenAt(each.tokens, place - 1).text,
         next > place + 1,
-        !constant && std::ranges::any_of(outline_, assigns)};
+        !constant && std::ranges::any_of(outline_, assigns),
+        tokenAt(each.tokens, next) == "="};
   }
   return std::nullopt;
 }
@@ -137,7 +138,7 @@ std::optional<std::string> Resolver::variable(const std::string& name) const {
       !variableOf(role).empty() && (!fixed || (role != SizeRole::Channels && *fixed >= smallestImage));
   if (isSize) return std::string(variableOf(role));
   if (const auto passed = passedAs.find(name); passed != passedAs.end()) return passed->second;
-  return value;
+  return value ? value : otherwise;
 }
 
 std::optional<std::string> Resolver::member(const std::string& owner, const std::string& name) const {
@@ -217,7 +218,7 @@ std::optional<std::int64_t> Resolver::constant(Tokens expression) const {
   return text ? wholeValue(*text) : std::nullopt;
 }
 
-std::optional<std::vector<std::string>> Resolver::sizes(Tokens expression) const {
+std::optional<std::vector<std::string>> Resolver::sizes(Tokens expression, bool constructed) const {
   if (depth_ > deepestResolution) return std::nullopt;
   const std::optional<Definition> definition =
       expression.size() == 1 ? definitionOf(expression[0].text) : std::nullopt;
@@ -226,14 +227,17 @@ std::optional<std::vector<std::string>> Resolver::sizes(Tokens expression) const
                                      tokenAt(definition->value, 0) == "dim3");
   std::vector<std::string> all;
   if (!isDim3) {
-    for (const Tokens side : splitAtCommas(constructorArguments(expression))) {
+    std::vector<Tokens> sides = splitAtCommas(constructorArguments(expression));
+    // In `block = (16, 16)` the comma is an operator, and leaves the last.
+    if (!constructed && tokenAt(expression, 0) == "(" && sides.size() > 1) sides = {sides.back()};
+    for (const Tokens side : sides) {
       const std::optional<std::string> value = number(side);
       if (!value) return std::nullopt;
       all.push_back(*value);
     }
     return all.size() <= 3 ? std::optional(all) : std::nullopt;
   }
-  const auto initial = at(definition->before).sizes(definition->value);
+  const auto initial = at(definition->before).sizes(definition->value, !definition->assigned);
   if (!initial || definition->changed) return std::nullopt;
   all = *initial;
   // `grid.x = …;`, where it is sure to happen.

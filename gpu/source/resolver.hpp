@@ -15,11 +15,13 @@ class Resolver {
   std::map<std::string, std::string> known;
   /// Meanings for names that say nothing themselves, and hold a constant or what cannot be followed.
   std::map<std::string, std::string> passedAs;
+  /// What any other variable that cannot be followed counts as.
+  std::optional<std::string> otherwise;
 
   std::optional<std::string> number(Tokens expression) const;
   std::optional<std::int64_t> constant(Tokens expression) const;
   /// Of a dim3, or of a number in its place: one to three of them.
-  std::optional<std::vector<std::string>> sizes(Tokens expression) const;
+  std::optional<std::vector<std::string>> sizes(Tokens expression, bool constructed = false) const;
   /// The values of an array that has an initialiser, and that nothing has touched since; or of `&number`.
   std::optional<std::string> contents(Tokens expression) const;
 
@@ -32,6 +34,8 @@ class Resolver {
     bool isArray = false;
     /// Whether something may have given it another value since.
     bool changed = false;
+    /// Whether the value follows `=`, so that brackets around it are no constructor's.
+    bool assigned = false;
   };
   std::optional<Definition> definitionOf(const std::string& name) const;
 

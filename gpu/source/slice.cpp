@@ -216,8 +216,10 @@ void Slice::requireEmulable() const {
       const std::string what =
           isOneOf(text, {"asm", "__asm__", "__asm"})             ? "inline PTX (asm)"
           : follows(declaration->tokens, index, {"<", "<", "<"}) ? "a launch from a kernel"
-          : used && (library || isOneOf(text, {"wmma", "this_grid", "this_cluster", "coalesced_threads",
-                                               "tex2DLayered", "tex2DLod", "tex2Dgather", "malloc"}))
+          : used && (library ||
+                     isOneOf(text, {"wmma", "this_grid", "this_cluster", "coalesced_threads", "tex2DLayered",
+                                    "tex2DLod", "tex2Dgather", "make_cuFloatComplex", "make_cuComplex",
+                                    "make_cuDoubleComplex", "erfinvf", "erfinv", "malloc"}))
               ? text
               : "";
       if (!what.empty() && !omitted_[positionOf(token)])

@@ -5,7 +5,7 @@
 #include "core/binding/guess.hpp"
 #include "core/recipe/expression.hpp"
 #include "core/support/text_file.hpp"
-#include "gpu/source/habits.hpp"
+#include "gpu/source/pointer_use.hpp"
 #include "gpu/source/signatures.hpp"
 
 namespace seamscope {
@@ -117,6 +117,7 @@ class SourceFile::Builder {
         want(texel);
       }
     }
+    if (!sequential_) markSteps(function, code);
     const Program::Entry entry{"::" + chosen.entry, function.parameters.size(), mostThreadsOf(code)};
     if (std::ranges::count(unit_.program.entries, entry) == 0) unit_.program.entries.push_back(entry);
   }

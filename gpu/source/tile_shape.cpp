@@ -75,6 +75,19 @@ bool isFilledAtOnce(const Declaration& kernel, const std::string& tile) {
          });
 }
 
+/// The 8 of `for (j = 0; j < 32; j += 8) … threadIdx.y + j`.
+std::optional<std::int64_t> rowsAtATime(const KernelCode& code) {
+  const Tokens tokens = code.kernel.tokens;
+  for (std::size_t step = indexOf(tokens, "+="); step < tokens.size();
+       step = indexOf(tokens, "+=", step + 1)) {
+    for (std::size_t use = step; use < tokens.size() && tokenAt(tokens, step + 2) == ")"; ++use) {
+      if (follows(tokens, use, {"threadIdx", ".", "y", "+", tokens[step - 1].text}))
+        return code.resolverAt({}).constant(tokens.subspan(step + 1, 1));
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<BlockSize> blockForTile(const KernelCode& code, const Habits& habits) {
@@ -94,7 +107,15 @@ std::optional<BlockSize> blockForTile(const KernelCode& code, const Habits& habi
     const bool shrinks =
         side && !advance && habits.advance.at(axis).find('-') != std::string::npos;  // `blockDim.x - 2`
     if (!advance && !side) return std::nullopt;
-    block.at(axis) = overlaps || shrinks ? side->cells : advance ? *advance : side->inner;
+    // A bare 18 or 33 has the halo or the padding in it.
+    const bool hasMore = side && side->inner == side->cells && side->cells % 8 != 0 &&
+                         (side->cells % 2 == 1 || !isFilledAtOnce(code.kernel, tile->name));
+    block.at(axis) = overlaps || shrinks ? side->cells
+                     : advance           ? *advance
+                     : hasMore           ? std::int64_t{1} << std::ilogb(side->cells)
+                                         : side->inner;
+    if (const auto rows = axis == 1 && advance ? rowsAtATime(code) : std::nullopt)
+      block[1] = std::min(block[1], *rows);
   }
   if (block[0] < 1 || block[1] < 1 || block[0] > 1024 || block[0] * block[1] > 1024 || habits.threadAxes == 0)
     return std::nullopt;

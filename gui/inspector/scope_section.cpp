@@ -43,7 +43,7 @@ void ScopeSection::showScope() {
   const QSignalBlocker quiet(border_);
   border_->setValue(scope_.ignoredBorder);
   region_->setText(scope_.roi ? toQString(regionText(*scope_.roi)) : "");
-  form().setRowVisible(problem_, false);
+  problem_->setVisible(false);
 }
 
 void ScopeSection::readRegion() {
@@ -55,7 +55,7 @@ void ScopeSection::readRegion() {
   } catch (const Error& error) {
     problem_->setText(error.what());
   }
-  form().setRowVisible(problem_, !problem_->text().isEmpty());
+  problem_->setVisible(!problem_->text().isEmpty());
 }
 
 }  // namespace seamscope

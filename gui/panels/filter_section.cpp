@@ -47,8 +47,7 @@ FilterSection::FilterSection(const Job& job)
   auto* card = new QVBoxLayout(faultCard_);
   card->addWidget(fault_);
   card->addWidget(showTwin_);
-  for (QWidget* row : std::initializer_list<QWidget*>{filters_, variants_, summary_, faultCard_})
-    form().addRow(row);
+  addColumn({filters_, variants_, summary_, faultCard_});
   parameterForm_->setSpacing(form().spacing());
   form().addRow(parameterForm_);
 
@@ -113,8 +112,8 @@ void FilterSection::describeVariant() {
   summary_->setText(toQString(filter().summary + " " + variant().summary));
   fault_->setText(toQString(variant().summary));
   showTwin_->setText(tr("Run the fixed twin: %1").arg(toQString(variant().fixedTwin)));
-  form().setRowVisible(summary_, !variant().faulty());
-  form().setRowVisible(faultCard_, variant().faulty());
+  summary_->setVisible(!variant().faulty());
+  faultCard_->setVisible(variant().faulty());
 }
 
 void FilterSection::buildParameterForm() {

@@ -95,7 +95,8 @@ void ImageSection::load(const Job& job) {
       type == conversionTypes.end() ? 0 : static_cast<int>(type - conversionTypes.begin()) + 1);
   noiseLevel_ = job.conversion.noise;
   noise_->setValue(noiseLevel_);
-  form().setRowVisible(noise_, noiseLevel_ > 0 || noise_->hasFocus());
+  noise_->setVisible(noiseLevel_ > 0 || noise_->hasFocus());
+  form().labelForField(noise_)->setHidden(noise_->isHidden());
 }
 
 }  // namespace seamscope

@@ -72,7 +72,7 @@ RunSection::RunSection(const Job& job)
   addField(form(), tr("seed"), seedAndRuns);
   addField(form(), tr("tolerance"), toleranceField_);
   form().addRow(problem_);
-  form().setRowVisible(problem_, false);
+  problem_->setVisible(false);
 
   RunSection::load(job);
   connect(device_, &QComboBox::currentIndexChanged, this, &Section::edited);
@@ -122,7 +122,7 @@ void RunSection::readFields() {
   } catch (const Error& error) {
     problem_->setText(error.what());
   }
-  form().setRowVisible(problem_, !problem_->text().isEmpty());
+  problem_->setVisible(!problem_->text().isEmpty());
 }
 
 }  // namespace seamscope

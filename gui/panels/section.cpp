@@ -20,4 +20,11 @@ void Section::addField(QFormLayout& form, const QString& label, QWidget* field) 
   form.addRow(name, field);
 }
 
+void Section::addColumn(std::initializer_list<QWidget*> parts) const {
+  auto* column = new QVBoxLayout;
+  column->setSpacing(form_->spacing());
+  for (QWidget* part : parts) column->addWidget(part);
+  form_->addRow(column);
+}
+
 }  // namespace seamscope

@@ -25,7 +25,10 @@ class Section : public QWidget {
   void edited();
 
  protected:
+  /// Never call its setRowVisible(): in Qt 6.4 that writes past the end of the layout's arrays.
   QFormLayout& form() const { return *form_; }
+  /// One row of parts above each other, of which a hidden one leaves no gap.
+  void addColumn(std::initializer_list<QWidget*> parts) const;
 
  private:
   QFormLayout* form_;

@@ -44,14 +44,12 @@ KernelSection::KernelSection(Session& session, KernelFiles& files)
   leave->setIconSize({10, 10});
   leave->setToolTip(tr("Back to the built-in filters"));
   leave->setAccessibleName(leave->toolTip());
-  auto* top = new QHBoxLayout;
+  auto* entryRow = new QWidget;
+  auto* top = new QHBoxLayout(entryRow);
+  top->setContentsMargins({});
   top->addWidget(entry_, 1);
   top->addWidget(leave);
-  form().addRow(step_);
-  form().addRow(top);
-  for (QWidget* row :
-       std::initializer_list<QWidget*>{arguments_, constants_, launch_, launchLine_, correct_, asWritten_})
-    form().addRow(row);
+  addColumn({step_, entryRow, arguments_, constants_, launch_, launchLine_, correct_, asWritten_});
 
   connect(leave, &QToolButton::clicked, &files, &KernelFiles::close);
   connect(&session, &Session::jobChanged, this, [this] {
@@ -133,13 +131,13 @@ void KernelSection::refresh() {
     step_->addItem(
         tr("Step %1 of %2: %3").arg(step_->count() + 1).arg(recipe->steps.size()).arg(toQString(step.entry)));
   step_->setCurrentIndex(index);
-  form().setRowVisible(step_, recipe->steps.size() > 1);
+  step_->setVisible(recipe->steps.size() > 1);
 
   const BoundStep* bound = boundStep();
   // An edit that does not compile leaves the fields as they were.
   const bool sameStep = std::exchange(shownStep_, index) == index;
   if (bound == nullptr && !kernel.errors.empty() && entry_->count() > 0 && sameStep)
-    return form().setRowVisible(correct_, false);
+    return correct_->setVisible(false);
   if (!entry_->lineEdit()->isModified()) {
     entry_->clear();
     for (const std::string& name : kernel.kernels) entry_->addItem(toQString(name));
@@ -164,7 +162,7 @@ void KernelSection::refreshLaunch(const Step& typed, const BoundStep* bound) {
     values.push_back(field("shared", tr("Bytes of extern shared memory"), typed.shared, bound->shared));
   launch_->setValues(values);
   if (launched) launchLine_->setText(toQString(launchLine(*bound)) + '.');
-  form().setRowVisible(launchLine_, launched);
+  launchLine_->setVisible(launched);
 
   const bool correctable = launched && bound->correction && session_.outcome()->isDefect();
   if (correctable) {
@@ -173,9 +171,9 @@ void KernelSection::refreshLaunch(const Step& typed, const BoundStep* bound) {
         tr("Blocks of %1, in a grid of %2")
             .arg(toQString(blockName(bound->correction->block)), toQString(bound->correction->grid))));
   }
-  form().setRowVisible(correct_, correctable);
+  correct_->setVisible(correctable);
   const bool overridden = !session_.job().blockFromKernel || !typed.grid.empty();
-  form().setRowVisible(asWritten_, launched && !correctable && overridden && bound->launchPlace.line > 0);
+  asWritten_->setVisible(launched && !correctable && overridden && bound->launchPlace.line > 0);
 }
 
 /// A parameter or variable that an edit has removed has no field left in which to take its value back.

@@ -57,6 +57,10 @@ SourcePanel::SourcePanel(Session& session, KernelFiles& files)
   followJob();
 }
 
+SourcePanel::~SourcePanel() {
+  editor_->disconnect(this);  // its document still changes as it goes
+}
+
 void SourcePanel::layOut() {
   setObjectName("sourcePanel");
   setAttribute(Qt::WA_StyledBackground);

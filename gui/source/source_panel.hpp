@@ -20,6 +20,7 @@ class SourcePanel : public QWidget {
 
  public:
   SourcePanel(Session& session, KernelFiles& files);
+  ~SourcePanel() override;
 
   /// Asks what is to become of unsaved edits. Returns false when the user would rather stay.
   bool mayLeave();

@@ -147,6 +147,31 @@ TEST_P(Binding, PlainPointersGetColourByAParameterAReferenceOrAName) {
               IsExact());
 }
 
+TEST_P(Binding, AnIndexTellsTheChannelsAndWhichPitchIsWhose) {
+  image = noise({75, 53, 3});
+  for (const auto& [parameters, body, guess] : std::vector<std::array<const char*, 3>>{
+           {"", "int i = y * width + x, j = i * 3; b[i] = a[j + 1];", "a=in(rgb), b=out(gray)"},
+           {"", "for (int c = 0; c < 4; ++c) b[4 * (y * width + x) + c] = a[4 * (y * width + x) + c];",
+            "a=in(rgba), b=out(rgba)"},
+           {", int channels", "b[y * width + x] = a[(y * width + x) * channels];", "a=in, b=out(gray)"},
+           {", int firstStep, int secondStep", "b[y * secondStep + x] = a[y * firstStep + 3 * x];",
+            "a=in(rgb), b=out(gray), width=width, height=height, firstStep=pitch, secondStep=out_pitch"},
+           {", int srcPitch", "b[y * width + x] = a[y * srcPitch + x];", "srcPitch=in_pitch"},
+           {"",
+            "for (int i = 4 * x; i < min(4 * x + 4, width); ++i) b[y * width + i] = 1; if (4 * x < width) "
+            "b[y * width + 4 * x] = a[y * width + 4 * x];",
+            "a=in, b=out,"}}) {
+    const std::string source =
+        fmt::format("__global__ void k(const uchar* a, uchar* b, int width, int height{}) {{ PIXEL {} }}",
+                    parameters, body);
+    EXPECT_THAT(run(source), testing::AllOf(IsExact(), Reports(guess)));
+  }
+  EXPECT_THAT(run("__global__ void k(const float* tmp, float* b, int M, int N) { int x = blockIdx.x * "
+                  "blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y; "
+                  "if (x < M && y < N) b[y * M + x] = tmp[y * M + x]; }"),
+              Reports("tmp=in, b=out, M=width, N=height"));
+}
+
 TEST_P(Binding, ASignedResultKeepsItsSign) {
   const Image expected = pictureOf(image.layout().as(PixelType::I32),
                                    [&](int x, int y, int /*channel*/) { return -image.at(x, y); });

@@ -60,6 +60,23 @@ __global__ void k(const uchar* in, uchar* out, int w, int h) {
               Reports("16×16 is 256 threads; this kernel's __launch_bounds__ allows 128"));
 }
 
+TEST_P(Launches, AHaloInABareSizeAndRowsTakenInTurnAreNotPartOfTheBlock) {
+  const std::string head = "__global__ void k(const float* a, float* b, int width, int height) { ";
+  EXPECT_THAT(run(head + "__shared__ float t[18][18]; PIXEL t[threadIdx.y + 1][threadIdx.x + 1] = a[y * "
+                         "width + x]; if (threadIdx.x == 0) t[threadIdx.y + 1][0] = 0; "
+                         "b[y * width + x] = t[threadIdx.y + 1][threadIdx.x + 1]; }"),
+              AllOf(IsExact(), Reports("16x16 blocks")));
+  EXPECT_THAT(run(head + "__shared__ float t[32][33]; int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y "
+                         "* 32 + threadIdx.y; for (int j = 0; j < 32; j += 8) "
+                         "if (x < width && y + j < height) b[(y + j) * width + x] = t[threadIdx.y + "
+                         "j][threadIdx.x] = a[(y + j) * width + x]; }"),
+              AllOf(IsExact(), Reports("32x8 blocks")));
+  EXPECT_THAT(run(head + "int x = blockIdx.x * blockDim.x * 2 + threadIdx.x, y = blockIdx.y * blockDim.y + "
+                         "threadIdx.y; for (int u = x; u <= x + 16; u += 16) "
+                         "if (u < width && y < height) b[y * width + u] = 1; }"),
+              AllOf(IsExact(), Reports("it relies on its own block")));
+}
+
 TEST_P(Launches, OtherWaysOfCoveringTheImageAreRecognised) {
   for (const auto& [body, launch] : std::vector<std::pair<std::string, std::string>>{
            {"int row = blockIdx.x * blockDim.x + threadIdx.x, col = blockIdx.y * blockDim.y + threadIdx.y; "
@@ -98,9 +115,8 @@ TEST_P(Launches, ColumnMajorIndexingAndGhostCellsRunAsTheyAreTyped) {
   for (int i = 0; i < 9; ++i) sum += u[(y + i / 3) * (width + 2) + x + i % 3];
   v[(y + 1) * (width + 2) + x + 1] = sum / 9;
 })";
-  EXPECT_EQ(
-      firstCause(run(interior, against(boxBlurred(image), {"--args", "in, out, width - 2, height - 2"}))),
-      "unwritten");
+  EXPECT_THAT(run(interior, against(boxBlurred(image), {"--args", "in, out, width - 2, height - 2"})),
+              Reports("a frame 1 deep"));
   EXPECT_THAT(run(interior, against(boxBlurred(image),
                                     {"--args", "in, out, width - 2, height - 2", "--ignore-border", "1"})),
               IsExact());
@@ -109,9 +125,9 @@ TEST_P(Launches, ColumnMajorIndexingAndGhostCellsRunAsTheyAreTyped) {
 TEST_P(Launches, NoBoundsGuardIsAFaultOnlyWhereTheBlocksOverhang) {
   const std::string source = R"(__global__ void k(const uchar* src, uchar* dst, int width) {
   int i = (blockIdx.y * blockDim.y + threadIdx.y) * width + blockIdx.x * blockDim.x + threadIdx.x;
-  dst[i] = 255 - src[i];
+  dst[i] = src[i];
 })";
-  EXPECT_THAT(run(source, against(inverted(image))), Reports("out-of-bounds (proven)  The kernel changed"));
+  EXPECT_THAT(run(source, against(image)), Reports("out-of-bounds (proven)  The kernel changed"));
   image = noise({64, 48});
   EXPECT_THAT(run(source), AllOf(IsExact(), Reports("8×8 blocks")));
 }
@@ -154,7 +170,11 @@ TEST_P(Launches, MistakesInTheFilesLaunchAreCaughtAsWrittenAndCorrected) {
     EXPECT_THAT(launchedBy(statements, {"--block", blockText(fixed.block), "--grid", fixed.grid}), IsExact());
   }
   EXPECT_THAT(launchedBy("invert<<<dim3(9, 9), dim3(16, 16)>>>(s, d, m.rows, m.cols);"),
-              Reports("width=height, height=width"));
+              AllOf(Reports("width=height, height=width"), Reports("are the two sizes swapped?")));
+  EXPECT_THAT(launchedBy("dim3 b = (16, 16); invert<<<((m.cols + 15) / 16, (m.rows + 15) / 16), b>>>(s, d, "
+                         "m.cols, m.rows);"),
+              Reports("4×1 blocks of 16×1 threads, as launched"));
+  EXPECT_THAT(launchedBy("invert<<<best(), 1>>>(s, s, m.cols, m.rows);"), Reports("src=inout, dst=inout"));
 }
 
 TEST_P(Launches, WhatIsNotTheKernelsFaultIsANote) {
@@ -170,6 +190,10 @@ TEST_P(Launches, WhatIsNotTheKernelsFaultIsANote) {
            {"int n = m.cols / 16; if (odd) { n = n + 1; } invert<<<dim3(n, m.rows), dim3(16, 16)>>>(s, d, "
             "m.cols, m.rows);",
             "so it was not checked"},
+           {"if (m.cols % 16 == 0) invert<<<dim3(m.cols / 16, 4), dim3(16, 16)>>>(s, d, m.cols, m.rows); "
+            "else invert<<<g, b>>>(s, d, m.cols, m.rows);",
+            "so it was not checked"},
+           {"cudaMemset(d, 0, n); invert<<<best(), 1>>>(s, d, m.cols, m.rows);", "dst=zeroed"},
            {"cudaMalloc(&d, 5);", "The file has host code, but it never launches invert."},
            {"uchar* s = (uchar*)malloc(9); invert<<<best(), 1>>>(s, d, m.cols, m.rows);",
             "kernel.cu:6 hands the kernel s for src, which is host memory"},

@@ -92,9 +92,9 @@ TEST_P(References, TheLadderFindsWhatGoesWrongInOneBuildAlone) {
       "__global__ void k(uchar* image, int width, int height, float base) { PIXEL "
       "if (__float_as_int(powf(base, base)) << 1 >> 24 == -1) image[PLACE] = 1; }";  // a NaN, which only fast
                                                                                      // maths gives
-  EXPECT_EQ(firstCause(run(source, {"-DPLACE=-1", "--args", "base=-2", "--optimize", "all"})),
+  EXPECT_EQ(firstCause(run(source, {"-DPLACE=-1", "--args", "image=inout, base=-2", "--optimize", "all"})),
             "out-of-bounds");
-  EXPECT_THAT(run(source, {"-DPLACE=1LL << 40", "--args", "base=-2", "--optimize", "all"}),
+  EXPECT_THAT(run(source, {"-DPLACE=1LL << 40", "--args", "image=inout, base=-2", "--optimize", "all"}),
               Reports("the debug build runs to its end, and the fast-math build does not"));
 }
 
