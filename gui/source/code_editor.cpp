@@ -16,6 +16,7 @@ CodeEditor::CodeEditor() : gutter_(new QWidget(this)), highlighter_(new Highligh
   QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
   fixed.setFamilies({"JetBrains Mono", "DejaVu Sans Mono", fixed.family()});
   fixed.setPointSizeF(font().pointSizeF() * 0.95);
+  fixed.setStyleStrategy(QFont::PreferNoShaping);  // no ligatures: `>=` is to look as it is typed
   setFont(fixed);
   setFrameShape(QFrame::NoFrame);
   setLineWrapMode(NoWrap);
