@@ -8,6 +8,7 @@ add_library(seamscope_core STATIC
   binding/bind.cpp
   binding/buffer_table.cpp
   binding/conversions.cpp
+  binding/covering.cpp
   binding/guess.cpp
   binding/launch_choice.cpp
   binding/names.cpp

@@ -13,6 +13,8 @@ add_library(seamscope_gpu STATIC
   sandbox/sandbox.cpp
   source/built_in_copy.cpp
   source/compiler_log.cpp
+  source/declaration.cpp
+  source/definition.cpp
   source/entries.cpp
   source/habits.cpp
   source/header_stubs.cpp
@@ -25,6 +27,7 @@ add_library(seamscope_gpu STATIC
   source/resolver.cpp
   source/signatures.cpp
   source/slice.cpp
+  source/slice_text.cpp
   source/source_file.cpp
   source/tile_shape.cpp)
 target_link_libraries(seamscope_gpu PUBLIC seamscope_core PRIVATE cereal::cereal ${CMAKE_DL_LIBS})

@@ -134,8 +134,8 @@ void Session::finish(const Outcome& outcome) {
   kernel_ = outcome.kernel.value_or(KernelSummary());
   if (job_.blockFromKernel && std::exchange(job_.block, outcome.job.block) != outcome.job.block)
     emit jobChanged();
-  enter(State::Finished);
   if (job_.recipe) emit kernelChanged();
+  enter(State::Finished);
 }
 
 void Session::fail(const QString& message, bool outOfMemory) {
@@ -146,8 +146,8 @@ void Session::fail(const QString& message, bool outOfMemory) {
   }
   outcome_.reset();
   failure_ = message;
-  enter(State::Failed);
   if (job_.recipe) emit kernelChanged();
+  enter(State::Failed);
 }
 
 }  // namespace seamscope

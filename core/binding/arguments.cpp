@@ -137,4 +137,24 @@ std::vector<Leaf> leavesOf(const Slot& parameter, const std::string& value, cons
   return leaves;
 }
 
+void bindValues(const Unit& unit, const Recipe& recipe, KernelSummary& summary,
+                const std::vector<BoundValue>& known) {
+  // The guesses first, so that a window can show them beside a list that is refused.
+  for (const Function& function : unit.functions) {
+    summary.steps.push_back({.entry = function.entry,
+                             .place = function.place,
+                             .arguments = bindArguments(function, "", recipe),
+                             .takesShared = function.habits.dynamicShared,
+                             .launchPlace = function.launch ? function.launch->place : SourcePlace{}});
+  }
+  summary.constants = bindConstants(unit, {.buffers = recipe.buffers});
+  for (std::size_t index = 0; index < unit.functions.size(); ++index)
+    summary.steps[index].arguments =
+        bindArguments(unit.functions[index], recipe.steps[index].arguments, recipe, known);
+  summary.constants = bindConstants(unit, recipe);
+  for (const BoundStep& step : summary.steps)
+    requireKnown(step.arguments, step.entry, unit.program.sequential ? "--reference-args" : "--args");
+  requireKnown(summary.constants, summary.steps.front().entry, "--constant");
+}
+
 }  // namespace seamscope

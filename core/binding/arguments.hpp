@@ -16,6 +16,11 @@ std::vector<BoundValue> bindConstants(const Unit& unit, const Recipe& recipe);
 /// Throws an Error that asks for the unknown ones by name. `option` is the one that gives them.
 void requireKnown(const std::vector<BoundValue>& values, const std::string& owner, std::string_view option);
 
+/// Fills the summary's steps and constants, and throws an Error that asks for what is still unknown.
+/// `known` are values for parameters of the same name that cannot be guessed.
+void bindValues(const Unit& unit, const Recipe& recipe, KernelSummary& summary,
+                const std::vector<BoundValue>& known = {});
+
 /// A number, pointer or texture within a parameter.
 struct Leaf {
   Slot slot;

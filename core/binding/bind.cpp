@@ -4,7 +4,7 @@
 
 #include "core/binding/launch_choice.hpp"
 #include "core/binding/values.hpp"
-#include "core/image/convert.hpp"
+
 #include "core/job/job_text.hpp"
 #include "core/support/text.hpp"
 
@@ -41,14 +41,6 @@ Call callOf(const Function& function, const BoundStep& step) {
     }
   }
   return call;
-}
-
-std::vector<std::byte> numberBytes(const Slot& slot, const std::vector<Number>& numbers) {
-  if (numbers.size() > slot.lanes)
-    throw Error(fmt::format("It holds {}, and is given {}.", counted(slot.lanes, "number"), numbers.size()));
-  std::vector<std::byte> bytes = bytesOf(numbers, slot.scalar);
-  bytes.resize(slot.bytes);  // the rest is zero, as in C
-  return bytes;
 }
 
 class Binder {
@@ -100,19 +92,9 @@ class Binder {
           throw Error("Only a variable that holds numbers of one type can be set.");
         const auto file = recipe_.buffers.find(value);
         if (file == recipe_.buffers.end()) return numberBytes(slot, numbersOf(value, buffers_.variables()));
-        return numberBytes(slot, samplesOf(file->second.file.image));
+        return numberBytes(slot, numbersOf(file->second.file.image));
       });
     }
-  }
-
-  static std::vector<Number> samplesOf(const Image& image) {
-    if (image.empty() || image.layout().samples() > mostListItems)
-      throw Error(fmt::format("It takes a file of up to {}.", counted(mostListItems, "sample")));
-    const Image reals = convertTo(image, PixelType::F64);
-    std::vector<Number> numbers(image.layout().samples());
-    std::transform(reals.row<double>(0), reals.row<double>(0) + numbers.size(), numbers.begin(),
-                   Number::ofReal);
-    return numbers;
   }
 
   void chooseLaunchOf(std::size_t index, std::optional<BlockSize> block) {
@@ -212,26 +194,6 @@ class Binder {
 };
 
 }  // namespace
-
-void bindValues(const Unit& unit, const Recipe& recipe, KernelSummary& summary,
-                const std::vector<BoundValue>& known) {
-  // The guesses first, so that a window can show them beside a list that is refused.
-  for (const Function& function : unit.functions) {
-    summary.steps.push_back({.entry = function.entry,
-                             .place = function.place,
-                             .arguments = bindArguments(function, "", recipe),
-                             .takesShared = function.habits.dynamicShared,
-                             .launchPlace = function.launch ? function.launch->place : SourcePlace{}});
-  }
-  summary.constants = bindConstants(unit, {.buffers = recipe.buffers});
-  for (std::size_t index = 0; index < unit.functions.size(); ++index)
-    summary.steps[index].arguments =
-        bindArguments(unit.functions[index], recipe.steps[index].arguments, recipe, known);
-  summary.constants = bindConstants(unit, recipe);
-  for (const BoundStep& step : summary.steps)
-    requireKnown(step.arguments, step.entry, unit.program.sequential ? "--reference-args" : "--args");
-  requireKnown(summary.constants, summary.steps.front().entry, "--constant");
-}
 
 bool takesChannels(const Unit& unit, const KernelSummary& summary) {
   for (std::size_t index = 0; index < summary.steps.size(); ++index) {

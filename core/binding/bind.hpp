@@ -16,11 +16,6 @@ struct Binding {
   std::vector<std::string> notes;
 };
 
-/// Fills the summary's steps and constants, and throws an Error that asks for what is still unknown.
-/// `known` are values for parameters of the same name that cannot be guessed.
-void bindValues(const Unit& unit, const Recipe& recipe, KernelSummary& summary,
-                const std::vector<BoundValue>& known = {});
-
 /// Whether any step is given `channels`, and so takes the image in colour.
 bool takesChannels(const Unit& unit, const KernelSummary& summary);
 

@@ -163,7 +163,7 @@ class Guesser {
       return std::string(unknownValue);
     const SizeRole role = sizeRoleOf(slot.name);
     if (role == SizeRole::Pitch) return spacing(index);
-    if (const std::string side = byBounds(slot); variableOf(role).empty() && !side.empty()) return side;
+    if (std::string side = byBounds(slot); variableOf(role).empty() && !side.empty()) return side;
     if (role == SizeRole::Count) return guessCount(slots_, function_);
     // A matrix of M rows and N columns.
     const bool rows =

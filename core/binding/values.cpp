@@ -5,6 +5,7 @@
 #include <cmath>
 #include <opencv2/core.hpp>
 
+#include "core/image/convert.hpp"
 #include "core/support/text.hpp"
 
 namespace seamscope {
@@ -75,6 +76,24 @@ std::pair<PixelType, Encoding> storageOf(Scalar scalar) {
                                                               : scalar.kind == Scalar::Kind::Signed
                                                                   ? Encoding::Signed
                                                                   : Encoding::Plain};
+}
+
+std::vector<Number> numbersOf(const Image& image) {
+  if (image.empty() || image.layout().samples() > mostListItems)
+    throw Error(fmt::format("It takes a file of up to {}.", counted(mostListItems, "sample")));
+  const Image reals = convertTo(image, PixelType::F64);
+  std::vector<Number> numbers(image.layout().samples());
+  std::transform(reals.row<double>(0), reals.row<double>(0) + numbers.size(), numbers.begin(),
+                 Number::ofReal);
+  return numbers;
+}
+
+std::vector<std::byte> numberBytes(const Slot& slot, const std::vector<Number>& numbers) {
+  if (numbers.size() > slot.lanes)
+    throw Error(fmt::format("It holds {}, and is given {}.", counted(slot.lanes, "number"), numbers.size()));
+  std::vector<std::byte> bytes = bytesOf(numbers, slot.scalar);
+  bytes.resize(slot.bytes);  // the rest is zero, as in C
+  return bytes;
 }
 
 }  // namespace seamscope

@@ -13,6 +13,12 @@ bool isList(std::string_view value);
 /// One expression, or a list of them in [] or {}. Inner lists are flattened.
 std::vector<Number> numbersOf(std::string_view value, const Variables& variables);
 
+/// An image's samples.
+std::vector<Number> numbersOf(const Image& image);
+
+/// All of a slot's bytes; what is not given is zero.
+std::vector<std::byte> numberBytes(const Slot& slot, const std::vector<Number>& numbers);
+
 /// Throws an Error for a number that the type cannot hold.
 std::vector<std::byte> bytesOf(const std::vector<Number>& numbers, Scalar scalar);
 

@@ -5,6 +5,7 @@ add_library(seamscope_command STATIC
   command_line.cpp
   deliver.cpp
   kernel_options.cpp
+  recipe_file.cpp
   recipe_reader.cpp
   recipe_writer.cpp)
 target_link_libraries(seamscope_command

@@ -3,12 +3,12 @@
 
 #include <functional>
 #include "core/command/recipe_file.hpp"
-#include "core/files/load_image.hpp"
+
+#include <algorithm>
 #include "core/job/job_text.hpp"
 #include "core/recipe/recipe_text.hpp"
 #include "core/support/text.hpp"
 #include "core/support/text_file.hpp"
-#include "core/support/tokens.hpp"
 
 namespace seamscope {
 namespace {
@@ -219,12 +219,6 @@ class RecipeReader {
   Recipe recipe_;
 };
 
-bool hasExtension(const fs::path& path, std::initializer_list<std::string_view> extensions) {
-  std::string extension = path.extension();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return isOneOf(extension, extensions);
-}
-
 }  // namespace
 
 Job loadRecipe(const fs::path& path) {
@@ -233,22 +227,6 @@ Job loadRecipe(const fs::path& path) {
   } catch (const toml::parse_error& error) {
     throw Error(fmt::format("{}:{}: {}.", path.string(), error.source().begin.line, error.description()));
   }
-}
-
-void loadRecipeImages(Recipe& recipe) {
-  const auto load = [](ImageFile& file) {
-    if (!file.path.empty()) file.image = loadImage(file.path).image;
-  };
-  load(recipe.expectation.file);
-  for (auto& named : recipe.buffers) load(named.second.file);
-}
-
-bool isKernelSource(const fs::path& path) {
-  return hasExtension(path, {".cu", ".cuh"});
-}
-
-bool isRecipeFile(const fs::path& path) {
-  return hasExtension(path, {".toml"});
 }
 
 }  // namespace seamscope

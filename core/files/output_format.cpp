@@ -15,7 +15,7 @@ namespace {
 
 using Notes = std::vector<std::string>;
 
-Image withChannels(const Image& image, const std::vector<int>& sources) {
+Image channelsOf(const Image& image, const std::vector<int>& sources) {
   return fromMat(pickChannels(asMat(image), sources));
 }
 
@@ -23,10 +23,10 @@ Image fitChannels(const Image& image, const OutputFormat& format, Notes& notes) 
   if (format.holds(image.channels())) return image;
   if (image.channels() == 1) {
     notes.push_back(format.name + " has no grey, so the image was saved as three equal channels.");
-    return withChannels(image, {0, 0, 0});
+    return channelsOf(image, {0, 0, 0});
   }
   if (image.channels() == 4) notes.push_back("Alpha was dropped, as it is not saved in " + format.name + ".");
-  if (format.holds(3)) return withChannels(image, {0, 1, 2});
+  if (format.holds(3)) return channelsOf(image, {0, 1, 2});
   notes.push_back(format.name + " has no colour, so the image was saved as grey.");
   return toGray(image);
 }
@@ -57,7 +57,7 @@ Image fitType(const Image& image, const OutputFormat& format, Notes& notes) {
     return converted;
   }
   const DisplayRange colour = displayRange(image);
-  const DisplayRange alpha{0, image.channels() == 4 ? std::max(1.0, fullScale(withChannels(image, {3}))) : 1};
+  const DisplayRange alpha{0, image.channels() == 4 ? std::max(1.0, fullScale(channelsOf(image, {3}))) : 1};
   Image mapped(image.layout().as(type));
   if (type == PixelType::U8) {
     stretch(image, {colour, colour, colour, alpha}, mapped.row<std::uint8_t>(0));
@@ -86,7 +86,7 @@ Image fitToFormat(const Image& image, const OutputFormat& format, Notes& notes) 
   Image fitted = fitType(fitChannels(image, format, notes), format, notes);
   if (format.name == "JPEG") notes.emplace_back("JPEG's compression is lossy, so values have changed.");
   if (format.name == "WebP" && fitted.channels() == 4) {
-    const double leastAlpha = finiteExtremes(withChannels(fitted, {3})).lowest;
+    const double leastAlpha = finiteExtremes(channelsOf(fitted, {3})).lowest;
     if (leastAlpha == 0) notes.emplace_back("WebP does not keep the colour of fully transparent pixels.");
     if (leastAlpha == 255) notes.emplace_back("Alpha was dropped, as WebP omits it from an opaque image.");
   }

@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace files;
 
-const std::vector<OutputFormat>& formats() {
+const std::vector<OutputFormat>& outputFormats() {
   using enum PixelType;
   constexpr int longestSideOpenCvReads = 1 << 20;
   static const std::vector<OutputFormat> all{{"PNG", {"png"}, {U8, U16}, {1, 3, 4}, 1'000'000},
@@ -36,7 +36,7 @@ const std::vector<OutputFormat>& formats() {
 const OutputFormat& outputFormatOf(const fs::path& path) {
   std::string wanted = path.extension();
   for (char& letter : wanted) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  for (const OutputFormat& format : formats()) {
+  for (const OutputFormat& format : outputFormats()) {
     for (const std::string& extension : format.extensions) {
       if (wanted == "." + extension) return format;
     }
@@ -107,7 +107,7 @@ void checkSavable(const fs::path& path) try {
 
 std::vector<std::string> writableExtensions() {
   std::vector<std::string> extensions;
-  for (const OutputFormat& format : formats()) {
+  for (const OutputFormat& format : outputFormats()) {
     extensions.insert(extensions.end(), format.extensions.begin(), format.extensions.end());
   }
   return extensions;

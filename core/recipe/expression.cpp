@@ -185,4 +185,9 @@ std::string enclosed(const std::string& expression) {
   return whole ? expression : "(" + expression + ")";
 }
 
+bool usesAny(const std::string& expression, std::initializer_list<std::string_view> names) {
+  return std::ranges::any_of(tokenize(expression),
+                             [&](const Token& token) { return isOneOf(token.text, names); });
+}
+
 }  // namespace seamscope

@@ -39,4 +39,6 @@ bool isExpressionWord(std::string_view name);
 /// In brackets if it needs them to stand inside another expression.
 std::string enclosed(const std::string& expression);
 
+bool usesAny(const std::string& expression, std::initializer_list<std::string_view> names);
+
 }  // namespace seamscope

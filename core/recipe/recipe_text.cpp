@@ -75,7 +75,8 @@ std::vector<ArgumentText> parseArguments(std::string_view text) {
 std::string argumentsText(const std::vector<ArgumentText>& arguments) {
   std::vector<std::string> items;
   items.reserve(arguments.size());
-  for (const auto& [name, value] : arguments) items.push_back(name.empty() ? value : name + "=" + value);
+  for (const auto& [name, value] : arguments)
+    items.push_back(name.empty() ? value : fmt::format("{}={}", name, value));
   return fmt::to_string(fmt::join(items, ", "));
 }
 

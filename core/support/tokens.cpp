@@ -135,9 +135,8 @@ std::vector<Tokens> splitAtCommas(Tokens tokens, bool inTypes) {
   std::vector<Tokens> parts;
   std::size_t start = 0;
   for (std::size_t index = 0; index < tokens.size(); ++index) {
-    if (tokens[index].opens()) {
-      index = closingOf(tokens, index);
-    } else if (inTypes && tokens[index] == "<" && closingOf(tokens, index) < tokens.size()) {
+    if (tokens[index].opens() ||
+        (inTypes && tokens[index] == "<" && closingOf(tokens, index) < tokens.size())) {
       index = closingOf(tokens, index);
     } else if (tokens[index] == ",") {
       parts.push_back(tokens.subspan(start, index - start));

@@ -132,9 +132,11 @@ CompiledProgram compile(const Program& program, bool shaken, int architecture) {
   const std::vector<std::string> options = nvrtcOptions(program.build, architecture);
   std::vector<const char*> words(options.size());
   std::ranges::transform(options, words.begin(), &std::string::c_str);
-  if (NVRTC(nvrtcCompileProgram)(handle, static_cast<int>(words.size()), words.data()) != NVRTC_SUCCESS)
-    throw CompileError(errorsIn(
-        fetch(handle, NVRTC(nvrtcGetProgramLogSize), NVRTC(nvrtcGetProgramLog)).c_str(), program.files));
+  if (NVRTC(nvrtcCompileProgram)(handle, static_cast<int>(words.size()), words.data()) != NVRTC_SUCCESS) {
+    std::string log = fetch(handle, NVRTC(nvrtcGetProgramLogSize), NVRTC(nvrtcGetProgramLog));
+    std::erase(log, '\0');
+    throw CompileError(errorsIn(log, program.files));
+  }
 
   for (auto* list : {&compiled.entries, &compiled.variables}) {
     for (std::string& name : *list) {

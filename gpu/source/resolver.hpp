@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/source/outline.hpp"
+#include "gpu/source/definition.hpp"
 
 namespace seamscope {
 
@@ -25,33 +25,19 @@ class Resolver {
   /// The values of an array that has an initialiser, and that nothing has touched since; or of `&number`.
   std::optional<std::string> contents(Tokens expression) const;
 
-  struct Definition {
-    /// After `=`, or a constructor's brackets; empty for `dim3 grid;`.
-    Tokens value;
-    /// The function up to there.
-    Tokens before;
-    std::string type;
-    bool isArray = false;
-    /// Whether something may have given it another value since.
-    bool changed = false;
-    /// Whether the value follows `=`, so that brackets around it are no constructor's.
-    bool assigned = false;
-  };
-  std::optional<Definition> definitionOf(const std::string& name) const;
+  std::optional<Definition> definitionOf(const std::string& name) const {
+    return seamscope::definitionOf(name, before_, outline_);
+  }
 
  private:
   Resolver at(Tokens before) const;
   std::optional<std::string> variable(const std::string& name) const;
   std::optional<std::string> member(const std::string& owner, const std::string& name) const;
   std::optional<std::string> call(const std::string& name, Tokens arguments) const;
-  std::optional<Definition> globalDefinitionOf(const std::string& name) const;
 
   const std::vector<Declaration>& outline_;
   Tokens before_;
   int depth_ = 0;
 };
-
-/// An argument without casts, `&` or `[0]`: its variable's name, or empty.
-std::string variableIn(Tokens argument);
 
 }  // namespace seamscope

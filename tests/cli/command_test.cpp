@@ -178,11 +178,11 @@ TEST_F(Command, ListNamesEveryVariantAndEachFaultsTwin) {
         faulty.push_back(filter["name"].get<std::string>() + "/" + variant["name"].get<std::string>());
     }
   }
-  EXPECT_THAT(faulty, testing::UnorderedElementsAre("gradient/in-place", "diffusion/in-place",
-                                                    "heat/barrier-across-blocks", "sobel/short-grid",
-                                                    "sobel/not-launched", "prewitt/row-past-end",
-                                                    "prewitt/byte-overflow", "triangular/block-too-large",
-                                                    "triangular/missing-barrier", "triangular/no-halo"));
+  EXPECT_THAT(faulty, testing::UnorderedElementsAre(
+                          "gradient/in-place", "diffusion/in-place", "heat/barrier-across-blocks",
+                          "sobel/short-grid", "sobel/not-launched", "prewitt/row-past-end",
+                          "prewitt/byte-overflow", "triangular/block-too-large", "triangular/missing-barrier",
+                          "triangular/no-halo", "triangular/host-pointer"));
 }
 
 TEST_F(Command, DoctorWorksWithoutADisplayOrAGpu) {

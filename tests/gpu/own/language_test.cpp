@@ -9,10 +9,12 @@ namespace {
 
 class Language : public OwnKernels {
  protected:
-  /// In a block of 64 threads, where `t` is the thread and `lane` its lane, each condition must hold for all.
-  /// `one` is 1, unknown to the compiler.
-  void expectAll(const std::string& declarations, const std::vector<std::string>& conditions,
-                 Options options = {}) {
+  /// In a block of 64 threads, where `t` is the thread and `lane` its lane, the condition on each line must
+  /// hold for all. `one` is 1, unknown to the compiler.
+  void expectAll(const std::string& declarations, const std::string& lines, Options options = {}) {
+    std::vector<std::string> conditions;
+    std::istringstream stream(lines);
+    for (std::string line; std::getline(stream >> std::ws, line);) conditions.push_back(line);
     image = filled({64, static_cast<int>(conditions.size())}, 1);
     std::string source = declarations +
                          "\n__global__ void k(const int* in, int* out) {\n"
@@ -36,71 +38,57 @@ class Language : public OwnKernels {
 RUN_ON_EACH_DEVICE(Language);
 
 TEST_P(Language, HasMathsAndIntegerIntrinsics) {
-  expectAll(
-      "#include <cmath>\n#include <cfloat>\nusing namespace std;",
-      {"sqrtf(16.0f * one) == 4 && sqrt(9.0 * one) == 3 && std::abs(-2.5f * one) == 2.5f && abs(-3 * one) == "
-       "3",
-       "fabsf(powf(2, 3 * one) - 8) < 1e-5f && fabs(pow(2.0f * one, 2) - 4) < 1e-5f && fabsf(rsqrtf(4 * one) "
-       "- 0.5f) < 1e-6f",
-       "fabsf(__expf(one) - M_E) < 1e-5 && fabsf(__sinf(M_PI / 2 * one) - 1) < 1e-5f && isnan(__powf(-2 * "
-       "one, 2.5f))",
-       "min(one, 2u) == 1 && max(1.5f, 2.0 * one) == 2 && fminf(NAN, one) == 1 && min(NAN, 1.0f * one) == 1",
-       "__saturatef(3 * one) == 1 && __fdividef(one, 4) == 0.25f && __fmaf_rn(2, 3, one) == 7 && "
-       "isinf(FLT_MAX * 2 * one)",
-       "__float2int_rn(2.5f * one) == 2 && __float2int_ru(2.1f * one) == 3 && __float2int_rd(-2.1f * one) == "
-       "-3",
-       "__float2int_rz(1e20f * one) == INT_MAX && __float2uint_rn(-5.0f * one) == 0 && __float_as_int(one) "
-       "== 0x3F800000",
-       "__popc(0xF0F * one) == 8 && __clz(one) == 31 && __clz(one - 1) == 32 && __ffs(8 * one) == 4 && "
-       "__brev(one) == 1u << 31",
-       "__mul24(-3 * one, 5) == -15 && __umul24(0x1000003 * one, 5) == 15 && __mulhi(1 << 30, 8 * one) == 2",
-       "__sad(3, 10 * one, 1) == 8 && __rhadd(one, 2) == 2 && __umulhi(~0u, 2 * one) == 1",
-       "__byte_perm(0x33221100, 0x77665544 * one, 0x7531) == 0x77553311 && __funnelshift_r(0x10, one, 4) == "
-       "0x10000001",
-       "__vaddus4(0xF0010203, 0x20010101 * one) == 0xFF020304 && __vabsdiffu4(0x01090000, 0x05020000 * one) "
-       "== 0x04070000",
-       "__vmaxs2(0xFFFF0001, 0x00010002 * one) == 0x00010002 && __vsubss4(0x80, one) == 0x80 && __vavgu4(1, "
-       "2 * one) == 2",
-       "__vcmpgtu4(0x0200, 0x0101 * one) == 0xFF00 && __vsadu4(0x0105, 0x0401 * one) == 7",
-       "__dp4a(0x01020304u * one, 0x01010101u, 5u) == 15 && __dp4a(0xFF * one, 2, 0) == -2",
-       "std::numeric_limits<uint8_t>::max() == 255 && std::numeric_limits<short>::lowest() == -32768 && "
-       "std::clamp(7, 0, one) == 1",
-       "cv::saturate_cast<uchar>(300.0f * one) == 255 && __ldg(in + t) == 1 && sizeof(uchar3) == 3 && "
-       "alignof(float4) == 16",
-       "const uint3 index = threadIdx; const dim3 size = blockDim; return make_int2(index.x, size.x).y == "
-       "64"});
+  expectAll("#include <cmath>\n#include <cfloat>\nusing namespace std;",
+            R"(
+sqrtf(16.0f * one) == 4 && sqrt(9.0 * one) == 3 && std::abs(-2.5f * one) == 2.5f && abs(-3 * one) == 3
+fabsf(powf(2, 3 * one) - 8) < 1e-5f && fabs(pow(2.0f * one, 2) - 4) < 1e-5f && fabsf(rsqrtf(4 * one) - 0.5f) < 1e-6f
+fabsf(__expf(one) - M_E) < 1e-5 && fabsf(__sinf(M_PI / 2 * one) - 1) < 1e-5f && isnan(__powf(-2 * one, 2.5f))
+min(one, 2u) == 1 && max(1.5f, 2.0 * one) == 2 && fminf(NAN, one) == 1 && min(NAN, 1.0f * one) == 1
+__saturatef(3 * one) == 1 && __fdividef(one, 4) == 0.25f && __fmaf_rn(2, 3, one) == 7 && isinf(FLT_MAX * 2 * one)
+__float2int_rn(2.5f * one) == 2 && __float2int_ru(2.1f * one) == 3 && __float2int_rd(-2.1f * one) == -3
+__float2int_rz(1e20f * one) == INT_MAX && __float2uint_rn(-5.0f * one) == 0 && __float_as_int(one) == 0x3F800000
+__popc(0xF0F * one) == 8 && __clz(one) == 31 && __clz(one - 1) == 32 && __ffs(8 * one) == 4 && __brev(one) == 1u << 31
+__mul24(-3 * one, 5) == -15 && __umul24(0x1000003 * one, 5) == 15 && __mulhi(1 << 30, 8 * one) == 2
+__sad(3, 10 * one, 1) == 8 && __rhadd(one, 2) == 2 && __umulhi(~0u, 2 * one) == 1
+__byte_perm(0x33221100, 0x77665544 * one, 0x7531) == 0x77553311 && __funnelshift_r(0x10, one, 4) == 0x10000001
+__vaddus4(0xF0010203, 0x20010101 * one) == 0xFF020304 && __vabsdiffu4(0x01090000, 0x05020000 * one) == 0x04070000
+__vmaxs2(0xFFFF0001, 0x00010002 * one) == 0x00010002 && __vsubss4(0x80, one) == 0x80 && __vavgu4(1, 2 * one) == 2
+__vcmpgtu4(0x0200, 0x0101 * one) == 0xFF00 && __vsadu4(0x0105, 0x0401 * one) == 7
+__dp4a(0x01020304u * one, 0x01010101u, 5u) == 15 && __dp4a(0xFF * one, 2, 0) == -2
+std::numeric_limits<uint8_t>::max() == 255 && std::numeric_limits<short>::lowest() == -32768 && std::clamp(7, 0, one) == 1
+cv::saturate_cast<uchar>(300.0f * one) == 255 && __ldg(in + t) == 1 && sizeof(uchar3) == 3 && alignof(float4) == 16
+const uint3 index = threadIdx; const dim3 size = blockDim; return make_int2(index.x, size.x).y == 64)");
 }
 
 TEST_P(Language, HasHalves) {
-  expectAll(
-      "#include <cuda_fp16.h>",
-      {"__half_as_ushort(__float2half(1.0f * one)) == 0x3C00 && __half_as_ushort(__float2half(65520.0f * "
-       "one)) == 0x7C00",
-       "__half2float(__float2half(2049.0f * one)) == 2048 && __half2float(__float2half(2051.0f * one)) == "
-       "2052",
-       "__half_as_ushort(__float2half(6e-8f * one)) == 1 && __half2float(__ushort_as_half(one)) == 0x1p-24f",
-       "half a = 2048.0f * one; a += half(1); return (float)a == 2048 && a > half(7) && (float)-a == -2048",
-       "__half2float(__hfma(half(3), half(one), half(0.5f))) == 3.5f && __half2int_rn(hsqrt(half(16 * one))) "
-       "== 4",
-       "const half2 pair = __floats2half2_rn(one, 2); return __high2float(__hmul2(pair, pair + pair)) == 8"});
+  expectAll("#include <cuda_fp16.h>",
+            R"(
+__half_as_ushort(__float2half(1.0f * one)) == 0x3C00 && __half_as_ushort(__float2half(65520.0f * one)) == 0x7C00
+__half2float(__float2half(2049.0f * one)) == 2048 && __half2float(__float2half(2051.0f * one)) == 2052
+__half_as_ushort(__float2half(6e-8f * one)) == 1 && __half2float(__ushort_as_half(one)) == 0x1p-24f
+half a = 2048.0f * one; a += half(1); return (float)a == 2048 && a > half(7) && (float)-a == -2048
+__half2float(__hfma(half(3), half(one), half(0.5f))) == 3.5f && __half2int_rn(hsqrt(half(16 * one))) == 4
+const half2 pair = __floats2half2_rn(one, 2); return __high2float(__hmul2(pair, pair + pair)) == 8)");
 }
 
 TEST_P(Language, HasShufflesAndVotes) {
-  expectAll("", {"__shfl_sync(~0u, t, 3) == t - lane + 3",
-                 "__shfl_sync(~0u, 0.5 * t, 9, 8) == 0.5 * (t / 8 * 8 + 1)",
-                 "__shfl_down_sync(~0u, t, 4) == (lane < 28 ? t + 4 : t)",
-                 "__shfl_up_sync(~0u, 1.0f * t, 2, 16) == (lane % 16 < 2 ? t : t - 2)",
-                 "__shfl_xor_sync(~0u, t, 5) == (t ^ 5)",
-                 "int sum = lane; for (int d = 16; d > 0; d /= 2) sum += __shfl_xor_sync(~0u, sum, d); "
-                 "return sum == 496",
-                 "__ballot_sync(~0u, lane % 2) == 0xAAAAAAAA", "__any_sync(~0u, t == 40) == (t >= 32)",
-                 "__all_sync(~0u, t != 3) == (t >= 32)",
-                 "if (lane < 8) return __shfl_sync(0xFF, t, 7) == t - lane + 7; return __shfl_sync(~0xFFu, "
-                 "t, 8) == t - lane + 8",
-                 "__match_any_sync(~0u, lane / 16) == 0xFFFFu << lane / 16 * 16",
-                 "__syncwarp(); return (__activemask() >> lane & 1) == 1", "__syncthreads_count(t < 5) == 5",
-                 "__syncthreads_count(t < 7) == 7", "__syncthreads_or(t == 63) != 0",
-                 "__syncthreads_and(t != 63) == 0"});
+  expectAll("", R"(
+__shfl_sync(~0u, t, 3) == t - lane + 3
+__shfl_sync(~0u, 0.5 * t, 9, 8) == 0.5 * (t / 8 * 8 + 1)
+__shfl_down_sync(~0u, t, 4) == (lane < 28 ? t + 4 : t)
+__shfl_up_sync(~0u, 1.0f * t, 2, 16) == (lane % 16 < 2 ? t : t - 2)
+__shfl_xor_sync(~0u, t, 5) == (t ^ 5)
+int sum = lane; for (int d = 16; d > 0; d /= 2) sum += __shfl_xor_sync(~0u, sum, d); return sum == 496
+__ballot_sync(~0u, lane % 2) == 0xAAAAAAAA
+__any_sync(~0u, t == 40) == (t >= 32)
+__all_sync(~0u, t != 3) == (t >= 32)
+if (lane < 8) return __shfl_sync(0xFF, t, 7) == t - lane + 7; return __shfl_sync(~0xFFu, t, 8) == t - lane + 8
+__match_any_sync(~0u, lane / 16) == 0xFFFFu << lane / 16 * 16
+__syncwarp(); return (__activemask() >> lane & 1) == 1
+__syncthreads_count(t < 5) == 5
+__syncthreads_count(t < 7) == 7
+__syncthreads_or(t == 63) != 0
+__syncthreads_and(t != 63) == 0)");
 }
 
 TEST_P(Language, HasAtomicsAndVariablesThatStartAfreshEachRun) {
@@ -114,32 +102,28 @@ __constant__ float kept[] = {1.5f, 2.5f};
 __device__ const int fixed[] = {7, 8};
 constexpr int plain = 3;
 const float factor = 0.5f;)",
-      {"atomicAdd(&counter, 1); atomicAdd(&total, 0.5f); __syncthreads(); return counter == 69 && total == "
-       "32",
-       "__shared__ unsigned most, bits; if (t == 0) most = bits = 0; __syncthreads(); atomicMax(&most, t); "
-       "atomicOr(&bits, 1u << lane); __syncthreads(); return most == 63 && bits == ~0u",
-       "__shared__ unsigned ring; if (t == 0) ring = 0; __syncthreads(); atomicInc(&ring, 9); "
-       "__syncthreads(); return ring == 4",
-       "if (atomicCAS(&lock, 0, t + 1) == 0) atomicAdd(&guarded, 1); __syncthreads(); return guarded == 1",
-       "tables::given[one][0] == -3 && tables::given[1][one] == 0 && kept[one] == 2.5f && fixed[one] == 8 && "
-       "plain * factor == 1.5f"},
+      R"(
+atomicAdd(&counter, 1); atomicAdd(&total, 0.5f); __syncthreads(); return counter == 69 && total == 32
+__shared__ unsigned most, bits; if (t == 0) most = bits = 0; __syncthreads(); atomicMax(&most, t); atomicOr(&bits, 1u << lane); __syncthreads(); return most == 63 && bits == ~0u
+__shared__ unsigned ring; if (t == 0) ring = 0; __syncthreads(); atomicInc(&ring, 9); __syncthreads(); return ring == 4
+if (atomicCAS(&lock, 0, t + 1) == 0) atomicAdd(&guarded, 1); __syncthreads(); return guarded == 1
+tables::given[one][0] == -3 && tables::given[1][one] == 0 && kept[one] == 2.5f && fixed[one] == 8 && plain * factor == 1.5f)",
       {"--constant", "given=[[1, 2], [-3]]", "--runs", "3"});
 }
 
 TEST_P(Language, HasSharedMemoryOfBothKindsAndCooperativeGroups) {
   expectAll(R"(
 #include <cooperative_groups.h>
+#include <sstream>
 namespace cg = cooperative_groups;
 extern __shared__ int everywhere[];
 template <typename T> __device__ T* dynamic() { extern __shared__ __align__(8) unsigned char bytes[]; return (T*)bytes; })",
-            {"everywhere[t] = t; __syncthreads(); return dynamic<int>()[63 - t] == 63 - t",
-             "extern __shared__ int rows[][8]; return rows[2][one] == 17",
-             "static __shared__ volatile float2 pairs[64]; pairs[t].x = t; cg::this_thread_block().sync(); "
-             "return pairs[t ^ 32].x == (t ^ 32)",
-             "cg::thread_block block = cg::this_thread_block(); cg::sync(block); return block.thread_rank() "
-             "== t && block.size() == 64",
-             "auto tile = cg::tiled_partition<8>(cg::this_thread_block()); return tile.shfl(t, 0) == t / 8 * "
-             "8 && tile.ballot(t % 2) == 0xAA"},
+            R"(
+everywhere[t] = t; __syncthreads(); return dynamic<int>()[63 - t] == 63 - t
+extern __shared__ int rows[][8]; return rows[2][one] == 17
+static __shared__ volatile float2 pairs[64]; pairs[t].x = t; cg::this_thread_block().sync(); return pairs[t ^ 32].x == (t ^ 32)
+cg::thread_block block = cg::this_thread_block(); cg::sync(block); return block.thread_rank() == t && block.size() == 64
+auto tile = cg::tiled_partition<8>(cg::this_thread_block()); return tile.shfl(t, 0) == t / 8 * 8 && tile.ballot(t % 2) == 0xAA)",
             {"--shared", "bx * sizeof(int)"});
 }
 
@@ -191,8 +175,8 @@ TEST_P(Language, AGpuHasTheRestOfTheToolkitsDeviceHeaders) {
     return;
   }
   expectAll(declarations,
-            {groups, "__bfloat162float(__float2bfloat16(257.0f * one)) == 256 && (uint64_t)one == 1"});
-  expectAll("", {"curandState state; curand_init(1, t, 0, &state); return curand_uniform(&state) <= one"});
+            groups + "\n__bfloat162float(__float2bfloat16(257.0f * one)) == 256 && (uint64_t)one == 1");
+  expectAll("", "curandState state; curand_init(1, t, 0, &state); return curand_uniform(&state) <= one");
 }
 
 TEST_P(Language, RunsInlinePtxOnAGpuAndRefusesItByNameAndLineOnTheEmulator) {

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/support/tokens.hpp"
+
+namespace seamscope {
+
+struct Declaration {
+  enum class Kind {
+    Function,
+    Variable,
+    Type,
+    /// `using namespace`.
+    Using,
+    /// A namespace's or linkage block's head or end, or a pragma.
+    Frame,
+    /// `template void blur<2>(…);`
+    Instantiation,
+    Other,
+  };
+
+  Kind kind = Kind::Other;
+  Tokens tokens;
+  /// Those that it declares. A member that is defined outside its class has the class's.
+  std::vector<std::string> names;
+  /// "outer::inner::", or empty.
+  std::string scope;
+  /// Indices into the tokens, or their size: of a function's `(`, and of a function's or class's `{`.
+  std::size_t parameters = 0;
+  std::size_t body = 0;
+
+  bool hasBody() const { return body < tokens.size(); }
+  /// Whether that word comes before its parameters, body or value.
+  bool is(std::string_view word) const;
+  bool isKernel() const { return kind == Kind::Function && is("__global__"); }
+  std::string qualifiedName() const { return scope + names.front(); }
+  std::vector<Tokens> parameterList() const;
+  std::vector<Tokens> templateParameters() const;
+};
+
+/// The tokens start with one.
+Declaration firstDeclarationIn(Tokens tokens);
+
+/// One name of a declaration, as in `float mask[9] = {…}`.
+struct Declarator {
+  /// An index into the tokens; their size where there is no name.
+  std::size_t name = 0;
+  /// What follows `=`, or the brackets that follow the name.
+  Tokens value;
+};
+Declarator declaratorOf(Tokens tokens);
+
+}  // namespace seamscope
