@@ -53,6 +53,7 @@ add_library(seamscope_core STATIC
   job/passes.cpp
   job/prepared_input.cpp
   job/reference_cache.cpp
+  job/rehearsal.cpp
   job/scope.cpp
   plan/device.cpp
   plan/encoding.cpp

@@ -3,6 +3,7 @@
 namespace seamscope {
 
 Session::Session(Job job) : job_(std::move(job)) {
+  job_.rehearsed = true;
   patience_.setSingleShot(true);
   patience_.setInterval(350);
   pause_.setSingleShot(true);
@@ -40,6 +41,7 @@ void Session::setJob(Job job) {
   const auto sourceOf = [](const Job& each) { return each.recipe ? each.recipe->source : ""; };
   if (sourceOf(job) != sourceOf(job_)) kernel_ = {};
   job_ = std::move(job);
+  job_.rehearsed = true;
   job_.image = document_.image;
   if (pass_ && (!sameFilter || pass_->iteration > iterationsOf(job_))) pass_.reset();
   emit jobChanged();

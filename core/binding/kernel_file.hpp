@@ -106,6 +106,8 @@ struct Unit {
   std::vector<Function> functions;
   std::vector<Slot> variables;
   Program program;
+  /// A GPU's program as the emulator takes it; empty where it has what the emulator refuses.
+  std::string emulatedSource;
 };
 
 /// A source file as it was at one moment, preprocessed.
@@ -136,7 +138,7 @@ class Sandbox {
 
   /// The device again, in a child process.
   virtual Device& device() = 0;
-  /// The CPU, in another child process, for sequential programs.
+  /// The emulator, in another child process, for sequential programs and rehearsals.
   virtual Device& host() = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "core/job/check_notes.hpp"
+#include "core/job/rehearsal.hpp"
 
 namespace seamscope {
 namespace {
@@ -47,7 +48,10 @@ Outcome Checker::checkBuiltIn(Job job, Device& device, Progress& progress, Check
   const Examination examination{runnerOn(plan.timeoutSeconds > 0 ? device.sandbox().device() : device),
                                 progress, observer};
   const Schedule schedule{.shake = *job.shake, .watch = variant.faulty(), .seed = *job.seed};
-  const DeviceResult result = examination.runner.run(plan, call.image, schedule, progress);
+  const bool rehearsed = job.rehearsed && plan.timeoutSeconds > 0 && !device.info().emulated;
+  const auto fault = rehearsed ? rehearse(plan, call.image, device.sandbox(), progress) : std::nullopt;
+  const DeviceResult result = fault ? examination.runner.stoppedBy(*fault, plan, call.image)
+                                    : examination.runner.run(plan, call.image, schedule, progress);
   observer.resultReady(examination.runner.device(), result);
 
   if (!references_.has(filter, call)) observer.waitingForReference();

@@ -51,6 +51,8 @@ struct Job {
   std::optional<Recipe> recipe;
   /// With a recipe: the file's own launch or tile decides the block.
   bool blockFromKernel = false;
+  /// On a GPU, a kernel that may crash first runs in part on the emulator; see rehearse().
+  bool rehearsed = false;
 };
 
 bool isShaken(const Job& job);

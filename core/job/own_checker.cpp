@@ -6,6 +6,7 @@
 #include "core/job/challenges.hpp"
 #include "core/job/check_notes.hpp"
 #include "core/job/job_text.hpp"
+#include "core/job/rehearsal.hpp"
 #include "core/plan/launches.hpp"
 #include "core/support/text.hpp"
 
@@ -33,7 +34,9 @@ class OwnChecker::Check {
     outcome_.input = binding.input.values;
     examination_.observer.blockChosen(job.block);
     examination_.observer.inputReady(outcome_.input);
-    const DeviceResult result = runner_.run(binding.plan, outcome_.input, schedule, progress_);
+    const std::optional<KernelFault> foreseen = faultInRehearsal(binding.plan);
+    const DeviceResult result = foreseen ? runner_.stoppedBy(*foreseen, binding.plan, outcome_.input)
+                                         : runner_.run(binding.plan, outcome_.input, schedule, progress_);
     examination_.observer.resultReady(runner_.device(), result);
     summary.printed = result.remarks.printed;
 
@@ -60,7 +63,7 @@ class OwnChecker::Check {
 
     evidence.difference = measure(comparison, progress_);
     examination_.complete(binding.plan, schedule, result, outcome_);
-    if (!evidence.launchFailure || evidence.fault) tryOtherWays(binding, schedule);
+    if (!evidence.launchFailure || (evidence.fault && !foreseen)) tryOtherWays(binding, schedule);
     outcome_.addNotes(result.remarks.notes);
     outcome_.addNotes(ownKernelNotes(outcome_, summary, input_.image.layout(), binding.input.exact));
     outcome_.addNotes(input_.notes);
@@ -99,6 +102,15 @@ class OwnChecker::Check {
     binding.plan.timeoutSeconds = recipe_.timeoutSeconds.value_or(
         defaultTimeoutSeconds(input_.image.layout(), runner_.device().info().emulated));
     return binding;
+  }
+
+  std::optional<KernelFault> faultInRehearsal(Plan plan) const {
+    if (!outcome_.job.rehearsed || outcome_.device.emulated || unit_.emulatedSource.empty())
+      return std::nullopt;
+    plan.program->source = unit_.emulatedSource;
+    plan.timeoutSeconds =
+        recipe_.timeoutSeconds.value_or(defaultTimeoutSeconds(outcome_.input.layout(), true));
+    return rehearse(std::move(plan), outcome_.input, sandbox_, progress_);
   }
 
   /// On the other poison, so that a result which depends on what nothing wrote differs too.

@@ -64,6 +64,8 @@ struct Schedule {
   double timeoutSeconds = 0;
   /// Run once on this poison, and look for no unwritten pixel.
   std::optional<std::byte> onlyPoison;
+  /// Emulator only, when watched: if not 0, run only so many blocks, the grid's corners among them.
+  std::uint64_t mostBlocks = 0;
 };
 
 /// A launch whose buffers have become addresses.

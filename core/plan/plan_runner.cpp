@@ -17,19 +17,22 @@ DeviceResult PlanRunner::run(const Plan& plan, const Image& input, const Schedul
                              Progress& progress, const Recognizer& recognize) {
   load(plan, schedule, progress);
   if (launchedSinceInspection_) inspect(plan);  // a timed or cancelled run's damage is not this plan's
-  DeviceResult result;
   try {
-    result = runOnPoisons(plan, input, schedule, progress, recognize);
+    return runOnPoisons(plan, input, schedule, progress, recognize);
   } catch (const KernelFault& error) {
-    // The device's memory went with the kernel, so the result is shown as it was before the launch.
-    result = {.launchFailure = error.what(), .fault = error.fault()};
-    allocate(plan);
-    reset(plan, input, firstPoison);
-    survivors_->fill(std::byte{0xFF});
-    result.output = valuesOf(plan);
-    if (plan.buffers[plan.result.index].contents == Contents::Poison) result.unwritten = survivors_->view();
-    result.remarks = device_.takeRemarks();
+    return stoppedBy(error, plan, input);
   }
+}
+
+DeviceResult PlanRunner::stoppedBy(const KernelFault& error, const Plan& plan, const Image& input) {
+  allocate(plan);
+  reset(plan, input, firstPoison);
+  survivors_->fill(std::byte{0xFF});
+  DeviceResult result{.output = valuesOf(plan),
+                      .launchFailure = error.what(),
+                      .fault = error.fault(),
+                      .remarks = device_.takeRemarks()};
+  if (plan.buffers[plan.result.index].contents == Contents::Poison) result.unwritten = survivors_->view();
   return result;
 }
 

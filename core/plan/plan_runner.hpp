@@ -43,6 +43,9 @@ class PlanRunner {
   DeviceResult run(const Plan& plan, const Image& input, const Schedule& schedule, Progress& progress,
                    const Recognizer& recognize = {});
 
+  /// The result as it is before any launch, since a device's memory goes with a kernel that faults.
+  DeviceResult stoppedBy(const KernelFault& error, const Plan& plan, const Image& input);
+
   /// Times the launches of the plan just run at least `fewest` times, never shaken or watched. The emulator
   /// counts `undisturbed`, the times of earlier runs, among them. Overwrites the result. Throws KernelFault.
   Timing time(const Plan& plan, const Image& input, int fewest, std::vector<double> undisturbed,

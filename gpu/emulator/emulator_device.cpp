@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 
+#include <set>
 #include "core/support/parallel.hpp"
 #include "gpu/emulator/fast_scheduler.hpp"
 #include "gpu/emulator/module.hpp"
@@ -39,6 +40,13 @@ class BlockOrder {
   static constexpr std::uint64_t mostShuffled = 1 << 26;
   std::vector<std::uint64_t> shuffled_;
 };
+
+/// The corners, where indices go wrong first, and others at random. The grid has more than `count`.
+std::set<std::uint64_t> sampleOfBlocks(const Extent& grid, std::uint64_t count, std::mt19937_64& random) {
+  std::set<std::uint64_t> blocks{0, grid.x - 1, grid.count() - grid.x, grid.count() - 1};
+  while (blocks.size() < count) blocks.insert(random() % grid.count());
+  return blocks;
+}
 
 class EmulatorDevice final : public Device {
  public:
@@ -133,7 +141,12 @@ class EmulatorDevice final : public Device {
         fence.others.insert(fence.others.begin(), allocations_->begin(), allocations_->end());
         scheduler.confine(fence, launch);
       }
-      for (std::int64_t turn = 0; turn < blocks; ++turn) {
+      const bool sampled = schedule.mostBlocks > 0 && schedule.mostBlocks < call.blocks();
+      if (sampled) {
+        for (const std::uint64_t block : sampleOfBlocks(launch.launch->grid, schedule.mostBlocks, random))
+          scheduler.runBlock(block);
+      }
+      for (std::int64_t turn = 0; !sampled && turn < blocks; ++turn) {
         scheduler.runBlock(order[turn]);
         progress.advance(blockShare);
       }

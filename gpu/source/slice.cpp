@@ -130,7 +130,7 @@ bool Slice::has(std::string_view text) const {
   return std::ranges::any_of(kept_, [&](const Declaration* each) { return mentions(each->tokens, text); });
 }
 
-void Slice::requireEmulable() const {
+std::vector<SourceMessage> Slice::whatOnlyAGpuRuns() const {
   std::vector<SourceMessage> refusals;
   for (const Declaration* declaration : kept_) {
     for (std::size_t index = 0; const Token& token : declaration->tokens) {
@@ -154,7 +154,7 @@ void Slice::requireEmulable() const {
       ++index;
     }
   }
-  if (!refusals.empty()) throw CompileError(refusals);
+  return refusals;
 }
 
 }  // namespace seamscope

@@ -29,8 +29,8 @@ class Slice {
   /// With #line directives. Each root kernel starts with the macro SEAMSCOPE_ENTER.
   std::string text(bool emulated) const;
 
-  /// Throws a CompileError that names what only a GPU can run.
-  void requireEmulable() const;
+  /// As the emulator's compile errors.
+  std::vector<SourceMessage> whatOnlyAGpuRuns() const;
 
  private:
   void keep(const Declaration& declaration);

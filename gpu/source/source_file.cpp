@@ -40,12 +40,14 @@ class SourceFile::Builder {
   Unit build(Progress& progress) {
     const bool emulated = file_.target_.emulated || sequential_;
     const Slice whole(file_.source_, file_.outline_, roots_, wanted_, {sequential_});
-    if (emulated && !sequential_) whole.requireEmulable();
-    const bool withoutAsserts = file_.source_.macros.contains("NDEBUG");
+    const std::vector<SourceMessage> refusals =
+        sequential_ ? std::vector<SourceMessage>() : whole.whatOnlyAGpuRuns();
+    if (emulated && !refusals.empty()) throw CompileError(refusals);
+    const std::string start =
+        file_.source_.macros.contains("NDEBUG") ? "#undef assert\n#define assert(...) void()" : "";
+    if (!emulated && refusals.empty()) unit_.emulatedSource = start + whole.text(true);
     unit_.program = {
-        .source = (withoutAsserts ? "#undef assert\n#define assert(...) void()" : "") + whole.text(emulated),
-        .files = file_.source_.files,
-        .sequential = sequential_};
+        .source = start + whole.text(emulated), .files = file_.source_.files, .sequential = sequential_};
     if (!sequential_) addVariables(whole);
     for (const ChosenEntry& each : chosen_) addFunction(each);
 

@@ -30,7 +30,7 @@ QMenu& Header::addMenu(const QString& title) {
 void Header::addButtons(const QList<QAction*>& actions) {
   QWidget* group = groups_.emplace_back(new QWidget);
   auto* buttons = new QHBoxLayout(group);
-  buttons->setContentsMargins(12, 0, 0, 0);
+  buttons->setContentsMargins(8, 0, 0, 0);
   buttons->setSpacing(3);
   row_->addWidget(group);
   for (QAction* action : actions) {

@@ -1,5 +1,11 @@
+# Some of these make a GPU fault, which can stall a window that it draws for another test.
+if(EXISTS /dev/nvidiactl)
+  set(beside_no_window PROPERTIES RESOURCE_LOCK display)
+endif()
+
 seamscope_add_tests(gpu_tests
   SOURCES correct_kernels_test.cpp emulator_test.cpp faulty_kernels_test.cpp passes_test.cpp running_test.cpp
           sweep_test.cpp
-  LINKS seamscope_files seamscope_gpu Boost::context GTest::gtest_main)
+  LINKS seamscope_files seamscope_gpu Boost::context GTest::gtest_main
+  ${beside_no_window})
 add_subdirectory(own)

@@ -144,6 +144,7 @@ TEST_P(WindowKernels, AnErrorShowsAtItsLineWhileTheLastPictureStaysMarkedAsOld) 
 TEST_P(WindowKernels, ACrashIsAFindingAndTheNextSaveRuns) {
   open(kernelWriting("src[1LL << 40]"));
   EXPECT_THAT(text("explanation"), HasSubstr("out-of-bounds"));
+  EXPECT_EQ(editor().markedLines(), QList<int>{3});
   writeFile(file, kernelWriting("5"));
   waitForValue(5);
 }

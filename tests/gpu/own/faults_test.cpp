@@ -72,6 +72,21 @@ TEST_P(Faults, TheHostPointerVariantIsStoppedInTheChild) {
   EXPECT_THAT(check(jobOf("triangular/plain", image)), IsExact());
 }
 
+TEST_P(Faults, ARehearsalFindsAFaultInTheLastBlockAndPassesTheRest) {
+  image = noise({512, 512});
+  const auto rehearsed = [&](const std::string& statement) {
+    writeFile(folder / "k.cu", withPixelMacro(kernelWith(statement)));
+    Job job = jobFor({"--kernel", folder / "k.cu"});
+    job.rehearsed = true;
+    return check(job);
+  };
+  const Outcome stopped = rehearsed("dst[y * width + x + (1LL << 36) * (x + y == 1022)] = 1;");
+  EXPECT_EQ(stopped.diagnosis.findings.at(0).places.at(0).line, 3);
+  EXPECT_EQ(testing::Value(stopped, Reports("the GPU was not given the kernel")), !emulated());
+  EXPECT_THAT(rehearsed("extern __shared__ int cells[]; cells[0] = 1; dst[y * width + x] = cells[0];"),
+              IsExact());
+}
+
 // A GPU is never given a kernel that does not end, and it does not stop for arithmetic.
 using EmulatedFaults = Faults;
 INSTANTIATE_TEST_SUITE_P(, EmulatedFaults, testing::Values("emulator"),
