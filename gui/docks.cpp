@@ -45,14 +45,15 @@ void addTitleBar(QDockWidget& dock) {
 }  // namespace
 
 Docks::Docks(QMainWindow& owner, Session& session, Inspection& inspection, const Camera& camera,
-             KernelFiles& files)
+             const QString& recipeFile)
     : window(owner),
+      kernelFiles(session, owner, recipeFile),
       inspector(new Inspector(session, inspection)),
       displayBar(new DisplayBar(inspection)),
       passBar(new PassBar(session)),
-      source(new SourcePanel(session, files)),
+      source(new SourcePanel(session, kernelFiles)),
       jobDock(addDock(window, Qt::LeftDockWidgetArea, "jobDock", QObject::tr("Job"),
-                      new SidePanel(session, files))),
+                      new SidePanel(session, &kernelFiles))),
       inspectorDock(
           addDock(window, Qt::RightDockWidgetArea, "inspectorDock", QObject::tr("Inspector"), inspector)),
       sourceDock(addDock(window, Qt::RightDockWidgetArea, "sourceDock", QObject::tr("Source"), source)) {
@@ -83,7 +84,7 @@ Docks::Docks(QMainWindow& owner, Session& session, Inspection& inspection, const
     window.resize(QSize(1540, 960).boundedTo(window.screen()->availableSize()));
   window.restoreState(storedSetting(docksKey).toByteArray());
   if (session.job().recipe) sourceDock->show();
-  QObject::connect(&files, &KernelFiles::opened, sourceDock, &QWidget::show);
+  QObject::connect(&kernelFiles, &KernelFiles::opened, sourceDock, &QWidget::show);
 }
 
 void Docks::remember() const {

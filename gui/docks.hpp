@@ -14,13 +14,15 @@ namespace seamscope {
 /// The panels around the views. All but the job's start hidden, and the window remembers where each was left.
 struct Docks {
   Docks(QMainWindow& owner, Session& session, Inspection& inspection, const Camera& camera,
-        KernelFiles& files);
+        const QString& recipeFile = {});
 
   void remember() const;
   /// Back to the first screen.
   void reset() const;
 
   QMainWindow& window;
+  /// What the source panel and the job's panel open and save.
+  KernelFiles kernelFiles;
   Inspector* inspector;
   DisplayBar* displayBar;
   PassBar* passBar;

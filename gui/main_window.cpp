@@ -16,10 +16,10 @@ MainWindow::MainWindow(const Job& job, const std::filesystem::path& recipeFile)
       inspection_(session_),
       presenter_(session_, inspection_, pictures_),
       saver_(this),
-      kernelFiles_(session_, *this, absolutePathOf(recipeFile)),
+
       pages_(new Pages(session_, inspection_, pictures_)),
       banner_(new Banner) {
-  layOutPanels();
+  layOutPanels(recipeFile);
   connectViews();
   connectFiles();
   connectKernelFiles();
@@ -37,7 +37,7 @@ MainWindow::~MainWindow() {
   delete takeCentralWidget();
 }
 
-void MainWindow::layOutPanels() {
+void MainWindow::layOutPanels(const std::filesystem::path& recipeFile) {
   setCentralWidget(new QWidget);
   auto* stage = new QVBoxLayout(centralWidget());
   stage->setContentsMargins(10, 10, 10, 10);
@@ -46,10 +46,11 @@ void MainWindow::layOutPanels() {
   stage->addWidget(pages_, 1);
   stage->addWidget(new VerdictBar(session_));
   setStatusBar(new StatusBar(session_, inspection_, *pages_));
-  docks_ = std::make_unique<Docks>(*this, session_, inspection_, pages_->views().camera(), kernelFiles_);
+  docks_ = std::make_unique<Docks>(*this, session_, inspection_, pages_->views().camera(),
+                                   absolutePathOf(recipeFile));
 
   auto* header = new Header;
-  const Workbench bench{*header, session_, inspection_, opener_, saver_, *pages_, *docks_, kernelFiles_};
+  const Workbench bench{*header, session_, inspection_, opener_, saver_, *pages_, *docks_};
   for (const auto addMenu : {addFileMenu, addViewMenu, addInspectMenu, addKernelMenu, addRunMenu})
     addMenu(bench);
   addHelpMenu(*header);
@@ -112,12 +113,13 @@ void MainWindow::connectFiles() {
 }
 
 void MainWindow::connectKernelFiles() {
+  KernelFiles* files = &docks_->kernelFiles;
   // Queued, since it may ask a question, which must not hold up the program that a file is dragged from.
-  connect(&opener_, &ImageOpener::kernelWanted, &kernelFiles_, &KernelFiles::open, Qt::QueuedConnection);
-  connect(&kernelFiles_, &KernelFiles::opened, banner_, &Banner::hide);
-  connect(&kernelFiles_, &KernelFiles::failed, banner_, &Banner::showError);
+  connect(&opener_, &ImageOpener::kernelWanted, files, &KernelFiles::open, Qt::QueuedConnection);
+  connect(files, &KernelFiles::opened, banner_, &Banner::hide);
+  connect(files, &KernelFiles::failed, banner_, &Banner::showError);
   connect(docks_->source, &SourcePanel::failed, banner_, &Banner::showError);
-  connect(&kernelFiles_, &KernelFiles::saved, this,
+  connect(files, &KernelFiles::saved, this,
           [this](const QString& path) { statusBar()->showMessage(tr("Saved %1.").arg(path), 4000); });
 }
 

@@ -6,7 +6,6 @@
 #include "gui/files/image_opener.hpp"
 #include "gui/files/image_saver.hpp"
 #include "gui/inspect/presenter.hpp"
-#include "gui/source/kernel_files.hpp"
 
 namespace seamscope {
 
@@ -35,7 +34,7 @@ class MainWindow : public QMainWindow {
   void closeEvent(QCloseEvent* event) override;
 
  private:
-  void layOutPanels();
+  void layOutPanels(const std::filesystem::path& recipeFile);
   void connectViews();
   void connectFiles();
   void connectKernelFiles();
@@ -48,7 +47,7 @@ class MainWindow : public QMainWindow {
   ImageOpener opener_;
   ImageSaver saver_;
   FileWatch watch_;
-  KernelFiles kernelFiles_;
+
   Pages* pages_;
   Banner* banner_;
   std::unique_ptr<Docks> docks_;

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include <algorithm>
 #include "core/plan/fault.hpp"
 #include "core/plan/plan.hpp"
 
@@ -15,7 +16,8 @@ struct BoundValue {
   std::string value;
   bool guessed = false;
 
-  bool isUnknown() const { return value.find('?') != std::string::npos; }
+  /// A `?` stands for the value, or for a field. One that has its `:` is C's operator.
+  bool isUnknown() const { return std::ranges::count(value, '?') > std::ranges::count(value, ':'); }
 };
 
 /// A launch that covers the image within a device's limits.

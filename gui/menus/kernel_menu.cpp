@@ -7,7 +7,7 @@ namespace seamscope {
 void addKernelMenu(const Workbench& bench) {
   QMenu& menu = bench.header.addMenu(Header::tr("&Kernel"));
   Session& session = bench.session;
-  KernelFiles& files = bench.kernelFiles;
+  KernelFiles& files = bench.docks.kernelFiles;
   addAction(menu, "openKernel", Header::tr("&Open a Kernel or Recipe…"), Qt::CTRL | Qt::Key_K,
             [&] { files.askAndOpen(); });
   addPanelToggle(menu, "showSource", Header::tr("&Source Panel"), Qt::Key_K, *bench.docks.sourceDock);

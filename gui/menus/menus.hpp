@@ -18,7 +18,6 @@ struct Workbench {
   ImageSaver& saver;
   Pages& pages;
   Docks& docks;
-  KernelFiles& kernelFiles;
 };
 
 void addFileMenu(const Workbench& bench);

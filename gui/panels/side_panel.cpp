@@ -9,7 +9,7 @@
 
 namespace seamscope {
 
-SidePanel::SidePanel(Session& session, KernelFiles& files) {
+SidePanel::SidePanel(Session& session, KernelFiles* files) {
   auto* image = new ImageSection(session.job());
   auto* block = new BlockSection(session.job());
   auto* filter = new FilterSection(session.job());
@@ -31,14 +31,14 @@ SidePanel::SidePanel(Session& session, KernelFiles& files) {
     connect(&session, &Session::jobChanged, section, [&session, section] { section->load(session.job()); });
   }
   setObjectName("sidePanel");
-  auto* kernel = new KernelSection(session, files);
-  auto* against = new AgainstSection(session, files);
-  setSections({image, block, filter, kernel, against, run});
+  QList<QWidget*> forOwnKernel;
+  if (files != nullptr)
+    forOwnKernel = {new KernelSection(session, *files), new AgainstSection(session, *files)};
+  setSections(QList<QWidget*>{image, block, filter} + forOwnKernel + QList<QWidget*>{run});
   const auto showKind = [=, &session] {
     const bool own = session.job().recipe.has_value();
     filter->setVisible(!own);
-    kernel->setVisible(own);
-    against->setVisible(own);
+    for (QWidget* section : forOwnKernel) section->setVisible(own);
   };
   connect(&session, &Session::jobChanged, this, showKind);
   connect(&session, &Session::kernelChanged, this, &SidePanel::guardFields);

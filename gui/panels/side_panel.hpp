@@ -10,7 +10,8 @@ class SidePanel : public Panel {
   Q_OBJECT
 
  public:
-  SidePanel(Session& session, KernelFiles& files);
+  /// Without `files` it has no sections for a user's kernel.
+  explicit SidePanel(Session& session, KernelFiles* files = nullptr);
 };
 
 }  // namespace seamscope

@@ -212,7 +212,7 @@ __global__ void k(const uchar* src, uchar* dst, const int* h, const float* other
   };
   EXPECT_THAT(run(source, with("h=[1, 2], top=200")),
               testing::AllOf(IsExact(), Reports("partly guessed"), Reports("symbols mask=[0, 1 / 2.0]")));
-  EXPECT_THAT(run(source, with("in, out, [1, 2], other, width, height, 2 * 100")), IsExact());
+  EXPECT_THAT(run(source, with("in, out, [1, 2], other, width, height, width > 9 ? 200 : 0")), IsExact());
   EXPECT_THAT(refusal(source, {"--args", "h=[1], other=in, top=1"}),
               HasSubstr("needs a value for mask (float[2]). Give it as in --constant"));
   EXPECT_THAT(refusal(source, with("in, out")),
