@@ -145,7 +145,7 @@ class Binder {
     if (!slot.takesBuffer()) return write(slot.offset, numberBytes(slot, numbersOf(leaf.value, variables)));
     if (leaf.value == "nullptr") return;
 
-    auto& link = packed.links.emplace_back(Packed<BufferId>::Link{slot.offset});
+    auto& link = packed.links.emplace_back(Packed<BufferId>::Link{.offset = slot.offset, .name = slot.name});
     if (isList(leaf.value)) {
       if (slot.kind == Slot::Kind::Texture) throw Error("A texture takes a buffer, not a list.");
       const std::pair array{&leaf, bytesOf(numbersOf(leaf.value, variables), slot.scalar)};

@@ -128,6 +128,8 @@ class KernelFile {
                       Progress& progress) = 0;
 };
 
+class Tracer;
+
 /// Where code that may crash or hang is read and run. It belongs to one device.
 class Sandbox {
  public:
@@ -140,6 +142,8 @@ class Sandbox {
   virtual Device& device() = 0;
   /// The emulator, in another child process, for sequential programs and rehearsals.
   virtual Device& host() = 0;
+  /// The emulator in a third, so that it can work beside the other two.
+  virtual Tracer& tracer() = 0;
 };
 
 }  // namespace seamscope

@@ -17,6 +17,12 @@ Diagnosis diagnose(const Evidence& evidence) {
   return diagnosis;
 }
 
+Verdict verdictAtSight(const Evidence& evidence) {
+  if (evidence.launchFailure || !evidence.strayWrites.empty() || evidence.difference.defective() > 0)
+    return Verdict::Defect;
+  return evidence.difference.rounding.count > 0 ? Verdict::Rounding : Verdict::Match;
+}
+
 std::string_view nameOf(Verdict verdict) {
   return verdict == Verdict::Match ? "match" : verdict == Verdict::Rounding ? "rounding" : "defect";
 }

@@ -6,6 +6,7 @@
 #include "core/job/rehearsal.hpp"
 
 namespace seamscope {
+class Tracing {};
 namespace {
 
 std::uint64_t newSeed() {
@@ -13,6 +14,13 @@ std::uint64_t newSeed() {
 }
 
 }  // namespace
+
+Checker::Checker() : tracing_(std::make_unique<Tracing>()) {}
+Checker::~Checker() = default;
+
+void Checker::stopBackgroundWork() {
+  references_.stopComputing();
+}
 
 Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserver& observer) {
   progress.begin(Stage::Preparing);

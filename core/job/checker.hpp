@@ -8,13 +8,16 @@ namespace seamscope {
 /// the device's buffers and the references between jobs. It serves one thread, and the devices outlive it.
 class Checker {
  public:
+  Checker();
+  ~Checker();
+
   /// Throws Error or Cancelled; for a user's kernel the Error is a KernelError. A launch that fails is not an
   /// error but a finding.
   Outcome check(Job job, Device& device, Progress& progress, CheckObserver& observer);
   Outcome check(Job job, Device& device);
 
-  /// Stops the reference that a cancelled job left computing.
-  void stopBackgroundWork() { references_.stopComputing(); }
+  /// Stops the reference and the trace that a cancelled job left computing.
+  void stopBackgroundWork();
 
  private:
   Outcome checkBuiltIn(Job job, Device& device, Progress& progress, CheckObserver& observer);
@@ -24,6 +27,7 @@ class Checker {
   std::optional<PlanRunner> runner_;
   ReferenceCache references_;
   OwnChecker own_;
+  std::unique_ptr<Tracing> tracing_;
 };
 
 }  // namespace seamscope

@@ -9,6 +9,11 @@ bool isShaken(const Job& job) {
   return job.recipe || findFilter(job.filter).variant(job.variant).faulty();
 }
 
+bool isTraced(const Job& job) {
+  if (job.trace) return *job.trace;
+  return job.recipe || findFilter(job.filter).variant(job.variant).faulty();
+}
+
 std::string nameOf(const Job& job) {
   return job.recipe ? job.recipe->source.filename().string() : job.filter + "/" + job.variant;
 }

@@ -25,6 +25,16 @@ struct Conversion {
   bool operator==(const Conversion&) const = default;
 };
 
+/// What an output that was made elsewhere is held against.
+struct Counterparts {
+  ImageFile reference;
+  /// A second output of the same program. Optional.
+  ImageFile again;
+  /// Whether the job's block is the one that made the output.
+  bool blockKnown = false;
+  bool operator==(const Counterparts&) const = default;
+};
+
 /// Everything that decides one check, as a plain value.
 struct Job {
   Image image;
@@ -53,9 +63,14 @@ struct Job {
   bool blockFromKernel = false;
   /// On a GPU, a kernel that may crash first runs in part on the emulator; see rehearse().
   bool rehearsed = false;
+  /// Unset: faulty variants and users' kernels are traced.
+  std::optional<bool> trace;
+  /// With these the image is an output, and no kernel runs.
+  std::optional<Counterparts> counterparts;
 };
 
 bool isShaken(const Job& job);
+bool isTraced(const Job& job);
 
 /// "sobel/plain", or the name of a user's file.
 std::string nameOf(const Job& job);

@@ -76,6 +76,8 @@ struct Packed {
     std::size_t offset = 0;
     Target buffer;
     std::optional<Sampling> sampling;
+    /// The parameter or field that takes it.
+    std::string name;
   };
 
   std::vector<std::byte> bytes;

@@ -124,8 +124,13 @@ void PlanRunner::reset(const Plan& plan, const Image& input, std::byte poison) {
   }
 }
 
-double PlanRunner::launch(const Plan& plan, std::size_t first, Schedule schedule, Progress& progress) {
-  const auto view = [this](BufferId buffer) { return buffers_.at(buffer.index).view(); };
+std::vector<BoundLaunch> PlanRunner::prepare(const Plan& plan, const Image& input) {
+  allocate(plan);
+  reset(plan, input, firstPoison);
+  return bind(plan, 0);
+}
+
+std::vector<BoundLaunch> PlanRunner::bind(const Plan& plan, std::size_t first) {
   std::vector<BoundLaunch> launches;
   launches.reserve(plan.launches.size());
   for (const Launch& launch : std::span(plan.launches).subspan(first)) {
@@ -138,7 +143,7 @@ double PlanRunner::launch(const Plan& plan, std::size_t first, Schedule schedule
             } else if constexpr (std::is_same_v<Value, Packed<BufferId>>) {
               Packed<DeviceImage> packed{value.bytes};
               for (const auto& link : value.links)
-                packed.links.push_back({link.offset, view(link.buffer), link.sampling});
+                packed.links.push_back({link.offset, view(link.buffer), link.sampling, link.name});
               bound.values.emplace_back(std::move(packed));
             } else {
               bound.values.emplace_back(value);
@@ -148,8 +153,12 @@ double PlanRunner::launch(const Plan& plan, std::size_t first, Schedule schedule
     }
   }
   launchedSinceInspection_ = true;
+  return launches;
+}
+
+double PlanRunner::launch(const Plan& plan, std::size_t first, Schedule schedule, Progress& progress) {
   schedule.timeoutSeconds = plan.timeoutSeconds;
-  return device_.run(launches, schedule, progress);
+  return device_.run(bind(plan, first), schedule, progress);
 }
 
 DeviceImage PlanRunner::valuesOf(const Plan& plan) {

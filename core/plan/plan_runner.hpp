@@ -46,6 +46,10 @@ class PlanRunner {
   /// The result as it is before any launch, since a device's memory goes with a kernel that faults.
   DeviceResult stoppedBy(const KernelFault& error, const Plan& plan, const Image& input);
 
+  /// Sets the buffers up as run() does, and leaves the launches to the caller.
+  std::vector<BoundLaunch> prepare(const Plan& plan, const Image& input);
+  const DeviceImage& view(BufferId buffer) const { return buffers_.at(buffer.index).view(); }
+
   /// Times the launches of the plan just run at least `fewest` times, never shaken or watched. The emulator
   /// counts `undisturbed`, the times of earlier runs, among them. Overwrites the result. Throws KernelFault.
   Timing time(const Plan& plan, const Image& input, int fewest, std::vector<double> undisturbed,
@@ -56,6 +60,7 @@ class PlanRunner {
                             Progress& progress, const Recognizer& recognize);
   void allocate(const Plan& plan);
   void reset(const Plan& plan, const Image& input, std::byte poison);
+  std::vector<BoundLaunch> bind(const Plan& plan, std::size_t first);
   double launch(const Plan& plan, std::size_t first, Schedule schedule, Progress& progress);
   /// The result, decoded if it needs to be.
   DeviceImage valuesOf(const Plan& plan);

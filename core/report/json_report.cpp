@@ -12,7 +12,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json orNull(const std::optional<double>& value) {
+template <typename Number>
+Json orNull(const std::optional<Number>& value) {
   return value ? Json(*value) : Json();
 }
 
@@ -49,7 +50,7 @@ Json toJson(const Finding& finding) {
           {"message", finding.message},
           {"fix", finding.fix},
           {"lines", lines},
-          {"period", {{"x", nullptr}, {"y", nullptr}}}};
+          {"period", {{"x", orNull(finding.period.x)}, {"y", orNull(finding.period.y)}}}};
 }
 
 Json toJson(const Parameter& parameter) {

@@ -11,7 +11,17 @@ class Cancelled : public std::runtime_error {
   Cancelled() : std::runtime_error("Cancelled.") {}
 };
 
-enum class Stage { Preparing, Running, RunningAgain, Reference, Comparing, Timing, Compiling };
+enum class Stage {
+  Preparing,
+  Running,
+  RunningAgain,
+  Reference,
+  Comparing,
+  Timing,
+  Compiling,
+  Tracing,
+  Diagnosing
+};
 
 /// Shared between the threads that work and the one that waits: the first report, the other polls or cancels.
 class Progress {
@@ -70,6 +80,10 @@ constexpr const char* describe(Stage stage) {
       return "Timing the kernel";
     case Stage::Compiling:
       return "Compiling the kernel";
+    case Stage::Tracing:
+      return "Tracing the kernel";
+    case Stage::Diagnosing:
+      return "Looking for the cause";
   }
   return "";
 }

@@ -26,6 +26,8 @@ class ProcessSandbox final : public Sandbox {
     return *host_;
   }
 
+  Tracer& tracer() override { throw Error("There is no tracer."); }
+
  private:
   Workshop workshop_;
   std::unique_ptr<Device> device_;
