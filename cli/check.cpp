@@ -11,9 +11,10 @@
 namespace seamscope {
 
 ExitStatus runCheck(const CommandLine& line) {
-  const LoadedImage loaded = loadImage(line.image);
+  const LoadedImage loaded = loadImage(line.image, line.raw);
   Job job = line.job;
   job.image = loaded.image;
+  if (job.counterparts) job.device = "emulator";  // a GPU's context would only cost time
 
   Progress progress;
   Outcome outcome = withProgressLine(
@@ -23,6 +24,7 @@ ExitStatus runCheck(const CommandLine& line) {
         CheckObserver nobody;
         Outcome checked = Checker().check(job, devices.open(job.device), progress, nobody);
         checked.addNotes(loaded.notes);
+        checked.addNotes(line.notes);
         checked.addNotes(devices.notes());
         return checked;
       });

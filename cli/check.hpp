@@ -4,6 +4,7 @@
 
 namespace seamscope {
 
+/// Serves `compare` too.
 ExitStatus runCheck(const CommandLine& line);
 
 }  // namespace seamscope

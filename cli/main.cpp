@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
       case Command::View:
         becomeViewer(argv);
       case Command::Check:
+      case Command::Compare:
         return runCheck(line);
       case Command::Sweep:
         return runSweepCommand(line);

@@ -12,7 +12,7 @@
 namespace seamscope {
 
 ExitStatus runSweepCommand(const CommandLine& line) {
-  const LoadedImage loaded = loadImage(line.image);
+  const LoadedImage loaded = loadImage(line.image, line.raw);
   Job job = line.job;
   job.image = loaded.image;
 

@@ -13,13 +13,16 @@ add_library(seamscope_core STATIC
   binding/launch_choice.cpp
   binding/names.cpp
   binding/values.cpp
+  compare/alignment.cpp
   compare/difference.cpp
   compare/heatmap.cpp
   compare/pixel_error.cpp
   compare/variation.cpp
+  compare/zero_fill.cpp
   diagnosis/diagnosis.cpp
   diagnosis/disagreement.cpp
   diagnosis/failed_launch.cpp
+  diagnosis/patterns/patterns.cpp
   diagnosis/stopped_kernel.cpp
   diagnosis/stray_writes.cpp
   diagnosis/unexplained.cpp
@@ -47,6 +50,7 @@ add_library(seamscope_core STATIC
   job/checker.cpp
   job/examination.cpp
   job/expectations.cpp
+  job/foreign_check.cpp
   job/job.cpp
   job/job_text.cpp
   job/own_checker.cpp

@@ -3,6 +3,7 @@ find_package(tomlplusplus REQUIRED)
 
 add_library(seamscope_command STATIC
   command_line.cpp
+  comparison_options.cpp
   deliver.cpp
   kernel_options.cpp
   recipe_file.cpp

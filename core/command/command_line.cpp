@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/command/comparison_options.hpp"
 #include "core/command/kernel_options.hpp"
 #include "core/command/recipe_file.hpp"
 #include "core/files/save_image.hpp"
@@ -20,6 +21,7 @@ struct FilterChoice {
   std::vector<std::string> settings;
   std::optional<int> runs;
   KernelOptions kernel;
+  ComparedFiles compared;
 };
 
 void addJobOptions(CLI::App& app, CommandLine& line, FilterChoice& choice) {
@@ -34,6 +36,9 @@ void addJobOptions(CLI::App& app, CommandLine& line, FilterChoice& choice) {
 
   addText(app, "--device", "NAME", "auto, cuda, cuda:N or emulator; auto takes the GPU when there is one",
           [&](const auto& text) { job.device = parseDevice(text); });
+  addText(app, "--raw", "WxHxC:TYPE[:PITCH]",
+          "Read a file that has no header, as in 640x480x3:u8; the pitch is in bytes",
+          [&](const auto& text) { line.raw = parseRawFormat(text); });
   app.add_flag("--gray", job.conversion.gray, "Convert the input to one channel");
   addText(app, "--as", "TYPE", "Convert the input to u8, u16, i32 or f32; values are kept, not rescaled",
           [&](const auto& text) { job.conversion.type = parsePixelType(text); });
@@ -54,6 +59,13 @@ void addJobOptions(CLI::App& app, CommandLine& line, FilterChoice& choice) {
   app.add_flag_callback(
          "--no-shake", [&] { job.shake = false; }, "Leave the order of blocks alone")
       ->excludes(shake);
+  CLI::Option* trace = app.add_flag_callback(
+      "--trace", [&] { job.trace = true; },
+      "Watch every access on the emulator for races and stray accesses (default, except for correct built-in "
+      "variants)");
+  app.add_flag_callback(
+         "--no-trace", [&] { job.trace = false; }, "Judge by the picture alone")
+      ->excludes(trace);
   addText(app, "--seed", "N", "Replay an emulator's order",
           [&](const auto& text) { job.seed = parseSeed(text); });
   app.add_flag("--json", line.json, "Print the result as JSON");
@@ -87,13 +99,27 @@ void refuseInSweep(CLI::App& app, CLI::App& sweep) {
   }
 }
 
-void takeFile(const std::string& file, CommandLine& line, KernelOptions& kernel) {
+void takeFile(const std::string& file, CommandLine& line, FilterChoice& choice) {
   if (file.empty()) throw Error("IMAGE is an empty file name.");
-  if (isKernelSource(file) || isRecipeFile(file)) return kernel.take(file);
-  if (!line.image.empty())
-    throw Error(fmt::format("'{}' and '{}' are two images; open one, with a .cu or .toml file if you like.",
-                            line.image.string(), file));
-  line.image = file;
+  if (isKernelSource(file) || isRecipeFile(file)) return choice.kernel.take(file);
+  (line.image.empty() ? line.image : choice.compared.reference) = file;
+}
+
+CLI::App* addCompare(CLI::App& app, CommandLine& line, FilterChoice& choice) {
+  CLI::App* compare =
+      app.add_subcommand("compare", "Hold any program's output against a reference, and name the cause");
+  addPath(*compare, "OUTPUT", "The image to judge", line.image)->required();
+  addPath(*compare, "REFERENCE", "What it should be", choice.compared.reference)->required();
+  addSingleJobOptions(*compare, line);
+  addAgainOption(*compare, choice.compared);
+  addJobOptions(*compare, line, choice);
+  compare->get_option("--block")->description(
+      "The block that made the output (default: found from the errors)");
+  compare->get_option("--gray")->description("Convert the images to one channel");
+  compare->get_option("--as")->description(
+      "Convert the images to u8, u16, i32 or f32; values are kept, not rescaled");
+  hideRunOptions(*compare);
+  return compare;
 }
 
 /// With a recipe, this is only what the viewer's filter list starts on.
@@ -118,13 +144,15 @@ void chooseFilter(Job& job, FilterChoice choice) {
   job.parameters = filter.complete(variant, parseSettings(filter.name, choice.settings));
 }
 
-void checkDestinations(const CommandLine& line) {
+void checkDestinations(const CommandLine& line, const ComparedFiles& compared) {
   const auto fullPath = [](const std::filesystem::path& path) {
     std::error_code unreadable;  // reported by whoever opens it
     return weakly_canonical(absolute(path), unreadable);
   };
   std::vector<std::filesystem::path> taken;
-  if (!line.image.empty()) taken.push_back(fullPath(line.image));
+  for (const std::filesystem::path& path : {line.image, compared.reference, compared.again}) {
+    if (!path.empty()) taken.push_back(fullPath(path));
+  }
   if (const auto& recipe = line.job.recipe) {
     if (!recipe->expectation.file.path.empty()) taken.push_back(fullPath(recipe->expectation.file.path));
     for (const auto& named : recipe->buffers) {
@@ -149,14 +177,16 @@ CommandLine parseCommandLine(int argc, const char* const* argv) {
   CLI::App app(
       "Shows where a CUDA image filter differs from the CPU. Without a subcommand, opens the viewer.",
       "seamscope");
-  app.footer("Exit status: 0 no defect, 1 a defect (check and sweep), 2 could not run.");
+  app.footer("Exit status: 0 no defect, 1 a defect (check, sweep and compare), 2 could not run.");
   app.set_version_flag("--version", "seamscope " SEAMSCOPE_VERSION);
   app.require_subcommand(0, 1);
-  const auto take = [&](const std::string& file) { takeFile(file, line, choice.kernel); };
+  const auto take = [&](const std::string& file) { takeFile(file, line, choice); };
   addText(app, "IMAGE", "FILE", "The image to open (default: a sample picture)", take);
-  addText(app, "KERNEL", "FILE", "A .cu file or a .toml recipe to run on it", take);
+  addText(app, "KERNEL", "FILE",
+          "A .cu file or a .toml recipe to run on it, or a reference image to hold it against", take);
   addJobOptions(app, line, choice);
   addSingleJobOptions(app, line);
+  addAgainOption(app, choice.compared);
   CLI::Option* screenshot =
       addPath(app, "--screenshot", "Save the window once the job has finished, and exit", line.screenshot);
 
@@ -170,6 +200,8 @@ CommandLine parseCommandLine(int argc, const char* const* argv) {
   addJobOptions(*sweep, line, choice);
   addSweepOptions(*sweep, line);
   refuseInSweep(app, *sweep);
+  CLI::App* compare = addCompare(app, line, choice);
+  compare->excludes(screenshot);
   CLI::App* list = app.add_subcommand("list", "Show the filters, their variants and parameters");
   list->add_flag("--json", line.json, "Print the list as JSON");
   CLI::App* doctor = app.add_subcommand("doctor", "Show what works here, and what to do about the rest");
@@ -187,17 +219,32 @@ CommandLine parseCommandLine(int argc, const char* const* argv) {
   if (*doctor) line.command = Command::Doctor;
   if (*check) line.command = Command::Check;
   if (*sweep) line.command = Command::Sweep;
+  if (*compare) line.command = Command::Compare;
+
+  const bool comparing = !choice.compared.reference.empty();
+  if (comparing) {
+    refuseRunOptions(app);
+    refuseRunOptions(*compare);
+  }
+  if (comparing && (*check || *sweep))
+    throw Error("Two images go with 'seamscope compare', or with the viewer.");
+  if (*compare && line.job.device.starts_with("cuda"))
+    throw Error("Comparing two images runs no kernel, so it takes no GPU as its --device.");
+  if (!comparing && !choice.compared.again.empty())
+    throw Error("--again is for comparing an OUTPUT with a REFERENCE; --runs repeats a kernel.");
+  const bool blockGiven = app.count("--block") + check->count("--block") + compare->count("--block") > 0;
 
   if ((*check || *sweep) && choice.filter.empty() && !choice.kernel.namesKernel()) {
     throw Error(fmt::format(
         "{} needs --filter NAME, --kernel FILE.cu or --recipe FILE.toml; 'seamscope list' shows the filters.",
         *check ? "check" : "sweep"));
   }
-  choice.kernel.apply(line.job, choice.settings, app.count("--block") + check->count("--block") > 0);
+  choice.kernel.apply(line.job, choice.settings, blockGiven);
   line.recipeFile = choice.kernel.recipeFile();
   line.job.runs = choice.runs.value_or(*sweep ? defaultSweepRuns : 1);
   chooseFilter(line.job, choice);
-  checkDestinations(line);
+  checkDestinations(line, choice.compared);
+  if (comparing) loadCounterparts(choice.compared, blockGiven, line);
   if (line.job.recipe) loadRecipeImages(*line.job.recipe);
   return line;
 }

@@ -2,18 +2,19 @@
 
 #include <filesystem>
 
+#include "core/files/raw.hpp"
 #include "core/job/job.hpp"
 
 namespace seamscope {
 
 enum ExitStatus { NoDefect = 0, DefectFound = 1, CouldNotRun = 2 };
 
-enum class Command { View, Check, List, Doctor, PrintedHelp, Sweep };
+enum class Command { View, Check, List, Doctor, PrintedHelp, Sweep, Compare };
 
 /// What the user typed. The command and the viewer parse the same line.
 struct CommandLine {
   Command command = Command::View;
-  /// Empty for the sample picture.
+  /// Empty for the sample picture. Where the job has counterparts, the output to judge.
   std::filesystem::path image;
   /// Checked and complete, but for its image.
   Job job;
@@ -29,6 +30,11 @@ struct CommandLine {
 
   /// Where the job's recipe came from, if from a file.
   std::filesystem::path recipeFile;
+
+  /// For each file that is in no known format.
+  std::optional<RawFormat> raw;
+  /// From reading the job's counterparts.
+  std::vector<std::string> notes;
 };
 
 /// Prints --help and --version itself. Throws an Error for anything that is wrong before any work is done.

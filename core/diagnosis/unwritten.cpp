@@ -50,17 +50,17 @@ std::optional<Finding> detectUnwritten(const Evidence& evidence) {
   // After a failed launch they are its consequence, not a second cause.
   if (pixels.count == 0 || evidence.launchFailure) return std::nullopt;
   if (pixels.count == evidence.comparison.output.layout().pixels()) {
-    return Finding{"unwritten", true, "Nothing wrote any pixel of the output in full.",
+    return Finding{"unwritten", !evidence.foreign, "Nothing wrote any pixel of the output in full.",
                    "Check that the kernel is launched, and that it is given this buffer."};
   }
   if (const int depth = frameOf(pixels, evidence.comparison.unwritten); depth > 0) {
-    return Finding{"unwritten", true,
+    return Finding{"unwritten", !evidence.foreign,
                    fmt::format("Nothing wrote {}, a frame {} deep.", counted(pixels.count, "pixel"), depth),
                    fmt::format("Write the border too, or clear the output first. If it is skipped on "
                                "purpose, use --ignore-border {}.",
                                depth)};
   }
-  return Finding{"unwritten", true,
+  return Finding{"unwritten", !evidence.foreign,
                  fmt::format("Nothing wrote {}, {}.", counted(pixels.count, "pixel"),
                              placeOf(pixels, evidence.comparison.unwritten)),
                  "Round the grid up, (width + block.x - 1) / block.x, and let every thread inside the image "

@@ -11,6 +11,7 @@ add_library(seamscope_files STATIC
   opencv_codecs.cpp
   output_format.cpp
   png.cpp
+  raw.cpp
   samples.cpp
   save_image.cpp
   tiff.cpp)

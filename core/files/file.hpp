@@ -26,6 +26,13 @@ inline void throwIfDiskFailed() {
   if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO) throwErrno();
 }
 
+/// Opening a pipe would wait for its writer.
+inline void requireOrdinaryFile(const std::filesystem::path& path) {
+  const std::filesystem::file_status status = std::filesystem::status(path);
+  if (is_directory(status)) throw Error("it is a folder");
+  if (is_other(status)) throw Error("it is a pipe or a device, not a file");
+}
+
 /// An open file on which every failure throws.
 class File {
  public:

@@ -6,6 +6,7 @@
 
 #include "core/files/codecs.hpp"
 #include "core/files/failure.hpp"
+#include "core/files/raw.hpp"
 #include "core/support/text.hpp"
 
 namespace seamscope {
@@ -52,17 +53,40 @@ bool beginsWith(std::string_view start, std::string_view signature) {
                     [](char wanted, char found) { return wanted == '.' || wanted == found; });
 }
 
+const Format* formatBeginning(std::string_view start) {
+  for (const Format& format : formats()) {
+    for (const std::string_view signature : format.signatures) {
+      if (beginsWith(start, signature)) return &format;
+    }
+  }
+  return nullptr;
+}
+
 const Format& formatOf(File& file) {
   const std::string start = file.peek(0, 16);
   if (start.empty()) throw Error("the file is empty");
+  if (const Format* format = formatBeginning(start)) return *format;
   std::vector<std::string> readable;
   for (const Format& format : formats()) {
-    for (const std::string_view signature : format.signatures) {
-      if (beginsWith(start, signature)) return format;
-    }
     if (format.read != nullptr) readable.push_back(format.name);
   }
   throw Error(fmt::format("it is not a {} image", alternatives(readable)));
+}
+
+/// Null too for a file that cannot be read; whoever opens it next gives the reason.
+const Format* apparentFormat(const std::filesystem::path& path) {
+  try {
+    requireOrdinaryFile(path);
+    return formatBeginning(File(path, "rbe").peek(0, 16));
+  } catch (const std::runtime_error&) {
+    return nullptr;
+  }
+}
+
+bool isNamedAs(const Format& format, const std::filesystem::path& path) {
+  std::string extension = path.extension();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return std::ranges::any_of(format.extensions, [&](const auto& known) { return extension == "." + known; });
 }
 
 }  // namespace
@@ -70,9 +94,7 @@ const Format& formatOf(File& file) {
 LoadedImage loadImage(const std::filesystem::path& path) {
   std::string action = fmt::format("Cannot open \"{}\"", path.string());
   try {
-    const std::filesystem::file_status status = std::filesystem::status(path);
-    if (is_directory(status)) throw Error("it is a folder");
-    if (is_other(status)) throw Error("it is a pipe or a device, not a file");
+    requireOrdinaryFile(path);
     File file(path, "rbe");
     const Format& format = formatOf(file);
     if (format.read == nullptr) throw Error(format.name + " is not supported; save it as PNG, TIFF or .npy");
@@ -80,6 +102,21 @@ LoadedImage loadImage(const std::filesystem::path& path) {
     return format.read(file);
   } catch (...) {
     rethrowAsSentence(action);
+  }
+}
+
+LoadedImage loadImage(const std::filesystem::path& path, const std::optional<RawFormat>& raw) {
+  if (!raw) return loadImage(path);
+  // Pixels can spell a signature by chance, so it takes the name or the size to confirm one.
+  const Format* format = apparentFormat(path);
+  if (format != nullptr && isNamedAs(*format, path)) return loadImage(path);
+  if (format == nullptr || raw->fits(file_size(path))) return loadRaw(path, *raw);
+  try {
+    return loadImage(path);
+  } catch (const OutOfMemory&) {
+    throw;
+  } catch (const Error&) {
+    return loadRaw(path, *raw);
   }
 }
 

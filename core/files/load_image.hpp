@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "core/image/image.hpp"
 
 namespace seamscope {
@@ -17,6 +18,11 @@ struct LoadedImage {
 /// The upright image, with its depth and alpha. The contents decide the format, not the extension.
 /// Throws Error or OutOfMemory, naming the file. Any thread may call it.
 LoadedImage loadImage(const std::filesystem::path& path);
+
+struct RawFormat;
+
+/// The same, but a file that is in no known format is read as a dump, where `raw` is given.
+LoadedImage loadImage(const std::filesystem::path& path, const std::optional<RawFormat>& raw);
 
 /// "png", "jpg" and so on.
 std::vector<std::string> readableExtensions();

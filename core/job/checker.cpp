@@ -3,6 +3,7 @@
 #include <random>
 
 #include "core/job/check_notes.hpp"
+#include "core/job/foreign_check.hpp"
 #include "core/job/rehearsal.hpp"
 
 namespace seamscope {
@@ -24,6 +25,7 @@ void Checker::stopBackgroundWork() {
 
 Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserver& observer) {
   progress.begin(Stage::Preparing);
+  if (job.counterparts) return checkForeign(std::move(job), {runnerOn(device), progress, observer});
   const bool anyType = job.recipe.has_value();
   if (!input_.source.isSameAs(job.image) || input_.conversion != job.conversion || input_.anyType != anyType)
     input_ = prepare(job.image, job.conversion, anyType);

@@ -3,7 +3,7 @@
 namespace seamscope {
 
 int iterationsOf(const Job& job) {
-  if (job.recipe) return 0;
+  if (job.recipe || job.counterparts) return 0;
   const Filter& filter = findFilter(job.filter);
   if (filter.iterationParameter.empty()) return 0;
   return static_cast<int>(
@@ -19,7 +19,7 @@ Job stoppedAt(Job job, const Pass& pass) {
 
 std::optional<Outcome> firstDifferingPass(Checker& checker, const Job& job, Device& device,
                                           Progress& progress) {
-  if (job.recipe) return std::nullopt;
+  if (job.recipe || job.counterparts) return std::nullopt;
   std::vector<std::string> buffers = findFilter(job.filter).variant(job.variant).intermediates;
   buffers.emplace_back();
   const auto defectAt = [&](int iteration) -> std::optional<Outcome> {

@@ -142,13 +142,14 @@ Json toJson(const Outcome& outcome) {
   const Variation& variation = outcome.variation;
   Json findings = Json::array();
   for (const Finding& finding : outcome.diagnosis.findings) findings.push_back(toJson(finding));
+  const bool builtIn = !job.recipe && !job.counterparts;
   Json document{{"schema", jsonSchema},
                 {"verdict", nameOf(outcome.diagnosis.verdict)},
                 {"device", outcome.device.id},
                 {"device_name", outcome.device.name},
-                {"filter", job.recipe ? Json() : Json(job.filter)},
-                {"variant", job.recipe ? Json() : Json(job.variant)},
-                {"parameters", job.recipe ? Json::object() : toJson(findFilter(job.filter), job.parameters)},
+                {"filter", builtIn ? Json(job.filter) : Json()},
+                {"variant", builtIn ? Json(job.variant) : Json()},
+                {"parameters", builtIn ? toJson(findFilter(job.filter), job.parameters) : Json::object()},
 
                 {"block", blockText(job.block)},
                 {"shake", *job.shake},
@@ -165,6 +166,10 @@ Json toJson(const Outcome& outcome) {
                   {"changed_pixels", variation.changedPixels}}},
                 {"findings", findings},
                 {"notes", outcome.notes}};
+  if (job.counterparts) {
+    document.update({{"seed", nullptr}, {"reference", job.counterparts->reference.path.string()}});
+    if (!job.counterparts->blockKnown) document["block"] = nullptr;
+  }
   if (outcome.kernel) document["kernel"] = toJson(*outcome.kernel, *job.recipe);
   return document;
 }

@@ -11,6 +11,9 @@ namespace seamscope {
 
 std::string jobLine(const Job& job, bool withBlock) {
   std::string line = nameOf(job);
+  if (job.counterparts)
+    return withBlock && job.counterparts->blockKnown ? line + fmt::format(", {} blocks", blockText(job.block))
+                                                     : line;
   if (withBlock) line += fmt::format(", {} blocks", blockText(job.block));
   if (job.recipe) {
     if (job.recipe->iterations > 1) line += ", " + counted(job.recipe->iterations, "iteration");
@@ -71,6 +74,7 @@ std::string differenceLine(const Outcome& outcome) {
 }
 
 std::string timeLine(const Outcome& outcome) {
+  if (outcome.job.counterparts) return "made elsewhere";
   if (!outcome.milliseconds) return outcome.evidence.fault ? "the kernel did not finish" : "no kernel ran";
   return (outcome.device.emulated ? "emulator time " : "kernel ") + duration(*outcome.milliseconds);
 }
@@ -84,7 +88,7 @@ std::string textReport(const Outcome& outcome) {
   if (outcome.kernel) text += kernelLines(*outcome.kernel);
   text += fmt::format("  image   {}\n", imageLine(outcome));
   if (outcome.variation.runs > 1) text += fmt::format("  runs    {}\n", variationLine(outcome.variation));
-  text += fmt::format("  device  {}, {}\n", outcome.device.name, timeLine(outcome));
+  if (!job.counterparts) text += fmt::format("  device  {}, {}\n", outcome.device.name, timeLine(outcome));
   for (const Finding& finding : outcome.diagnosis.findings) {
     text += fmt::format("\n{} ({})  {}\n  Fix: {}\n", finding.cause, finding.proven ? "proven" : "pattern",
                         finding.message, finding.fix);

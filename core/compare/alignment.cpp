@@ -1,0 +1,80 @@
+#include "core/compare/alignment.hpp"
+
+#include <fmt/core.h>
+
+#include "core/image/convert.hpp"
+#include "core/image/display_range.hpp"
+#include "core/image/opencv.hpp"
+#include "core/job/expectations.hpp"
+#include "core/support/error.hpp"
+#include "core/support/text.hpp"
+
+namespace seamscope {
+namespace {
+
+void requireSameShape(const Layout& output, const Layout& other, std::string_view otherName) {
+  if (output == other.as(output.type)) return;
+  const auto shape = [](const Layout& layout) {
+    return fmt::format("{}×{} with {}", layout.width, layout.height, counted(layout.channels, "channel"));
+  };
+  std::string_view advice;
+  if (output.mask() == other.mask()) {
+    advice = " --gray compares their brightness.";
+  } else if (output.width == other.height && output.height == other.width) {
+    advice = " Width and height are exchanged: an array's shape is (height, width).";
+  }
+  throw Error(fmt::format("The output is {} and {} is {}, so they cannot be compared.{}", shape(output),
+                          otherName, shape(other), advice));
+}
+
+PixelType commonType(PixelType first, PixelType second) {
+  const auto [narrow, wide] = std::minmax(first, second);
+  return narrow == PixelType::I32 && wide == PixelType::F32 ? PixelType::F64 : wide;
+}
+
+double toleranceBetween(const Image& output, const Image& reference) {
+  const double own = defaultTolerance(reference, Encoding::Plain);
+  if (isFloat(output.type()) == isFloat(reference.type())) return own;
+  // Whole numbers are a rounding of floats only where those span several of them.
+  const auto [lowest, highest] = finiteExtremes(reference);
+  return highest - lowest > 2 || highest > 2 ? std::max(own, 1.0) : 1e-5;
+}
+
+/// Where the narrower image is at its type's limit and the other is beyond, it could be no closer.
+void excuseSaturation(Alignment& images, PixelType narrow, bool outputIsNarrow) {
+  const cv::Mat output = asMat(images.output).reshape(1);
+  cv::Mat reference = asMat(images.reference).reshape(1).clone();
+  const cv::Mat limited = outputIsNarrow ? output : reference;
+  const cv::Mat other = outputIsNarrow ? reference : output;
+  const double highest = narrow == PixelType::U8 ? 255 : 65535;
+  const cv::Mat saturated = ((limited == highest) & (other > highest)) | ((limited == 0) & (other < 0));
+  const int count = cv::countNonZero(saturated);
+  if (count == 0) return;
+  output.copyTo(reference, saturated);
+  images.reference = fromMat(reference.reshape(images.output.channels()));
+  images.notes.push_back(fmt::format("In {} the {} is saturated, as {} must be; that counts as equal.",
+                                     counted(count, "sample"), outputIsNarrow ? "output" : "reference",
+                                     nameOf(narrow)));
+}
+
+}  // namespace
+
+Alignment align(const Image& output, const Image& reference, const Image& again) {
+  requireSameShape(output.layout(), reference.layout(), "the reference");
+  PixelType type = commonType(output.type(), reference.type());
+  if (!again.empty()) {
+    requireSameShape(output.layout(), again.layout(), "the second output");
+    type = commonType(type, again.type());
+  }
+  Alignment images{convertTo(output, type), convertTo(reference, type),
+                   again.empty() ? again : convertTo(again, type), toleranceBetween(output, reference)};
+  if (output.type() == reference.type()) return images;
+  images.notes.push_back(
+      fmt::format("The output is {} and the reference {}. Values are compared, not rescaled.",
+                  nameOf(output.type()), nameOf(reference.type())));
+  if (const PixelType narrow = std::min(output.type(), reference.type()); narrow <= PixelType::U16)
+    excuseSaturation(images, narrow, narrow == output.type());
+  return images;
+}
+
+}  // namespace seamscope
