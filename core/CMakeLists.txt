@@ -59,6 +59,7 @@ add_library(seamscope_core STATIC
   job/reference_cache.cpp
   job/rehearsal.cpp
   job/scope.cpp
+  job/tracing.cpp
   plan/device.cpp
   plan/encoding.cpp
   plan/guarded_buffer.cpp
@@ -80,7 +81,9 @@ add_library(seamscope_core STATIC
   support/text.cpp
   support/text_file.cpp
   support/tokens.cpp
-  sweep/sweep.cpp)
+  sweep/sweep.cpp
+  trace/miniature.cpp
+  trace/subject.cpp)
 target_link_libraries(seamscope_core
   PUBLIC seamscope_settings fmt::fmt OpenCV::core OpenCV::imgproc
   PRIVATE nlohmann_json::nlohmann_json TBB::tbb)

@@ -56,4 +56,5 @@ target_sources(seamscope_gpu PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")
 
 add_subdirectory(cuda)
 add_subdirectory(emulator)
+add_subdirectory(tracer)
 add_subdirectory(runner)

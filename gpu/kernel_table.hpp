@@ -35,7 +35,7 @@ class KernelTable {
   std::map<std::string, Kernel> kernels_;
 };
 
-// gpu/kernels is compiled four times, each into its own namespace.
+// gpu/kernels is compiled several times, each into its own namespace.
 namespace cuda_kernels {
 void addAll(KernelTable& table);
 }

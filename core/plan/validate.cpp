@@ -45,15 +45,9 @@ std::string signatureOf(const Launch& launch, const Plan& plan) {
 }
 
 void validate(const Launch& launch, const Plan& plan, const KernelInfo& kernel, const LaunchLimits& limits) {
-  requireThreads(launch.block, limits.threads, "this device");
+  requireWithinLimits(launch, limits, kernel.staticSharedBytes);
   requireThreads(launch.block, kernel.mostThreads,
                  kernel.bounded ? "this kernel's __launch_bounds__" : "this kernel's use of registers");
-  requireWithin(launch.block, limits.block, "block", "threads");
-  requireWithin(launch.grid, limits.grid, "grid", "blocks");
-  if (const std::size_t bytes = launch.sharedBytes + kernel.staticSharedBytes; bytes > limits.sharedBytes) {
-    throw LaunchError(fmt::format("A block needs {} bytes of shared memory; this device allows {}.",
-                                  grouped(bytes), grouped(limits.sharedBytes)));
-  }
   if (const std::string given = signatureOf(launch, plan); given != kernel.signature) {
     throw LaunchError(
         fmt::format("{} takes ({}), but is given ({}).", launch.kernel, kernel.signature, given));
@@ -61,6 +55,16 @@ void validate(const Launch& launch, const Plan& plan, const KernelInfo& kernel, 
 }
 
 }  // namespace
+
+void requireWithinLimits(const Launch& launch, const LaunchLimits& limits, std::size_t staticSharedBytes) {
+  requireThreads(launch.block, limits.threads, "this device");
+  requireWithin(launch.block, limits.block, "block", "threads");
+  requireWithin(launch.grid, limits.grid, "grid", "blocks");
+  if (const std::size_t bytes = launch.sharedBytes + staticSharedBytes; bytes > limits.sharedBytes) {
+    throw LaunchError(fmt::format("A block needs {} bytes of shared memory; this device allows {}.",
+                                  grouped(bytes), grouped(limits.sharedBytes)));
+  }
+}
 
 void validate(const Plan& plan, const Device& device) {
   std::map<std::string_view, KernelInfo> kernels;

@@ -1,4 +1,6 @@
 find_package(Boost REQUIRED CONFIG COMPONENTS context GLOBAL)
+find_library(DW_LIBRARY dw REQUIRED)
+find_library(ELF_LIBRARY elf REQUIRED)
 
 # Source properties hold for one folder, so here the kernels are C++ and in ../cuda they are CUDA.
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
@@ -10,9 +12,11 @@ target_compile_options(watched_kernels PRIVATE -O2 -fno-tree-vectorize -fno-sani
 
 target_sources(seamscope_gpu PRIVATE
   access_hooks.cpp
+  debug_info.cpp
   emulator_device.cpp
   fast_scheduler.cpp
   fiber.cpp
+  library.cpp
   module.cpp
   seeded_scheduler.cpp
   services.cpp
@@ -20,4 +24,4 @@ target_sources(seamscope_gpu PRIVATE
   texture.cpp
   thread_state.cpp
   warp_meetings.cpp)
-target_link_libraries(seamscope_gpu PRIVATE Boost::context)
+target_link_libraries(seamscope_gpu PRIVATE Boost::context "${DW_LIBRARY}" "${ELF_LIBRARY}")

@@ -1,50 +1,92 @@
-// The watched kernels are compiled with -fsanitize=thread, which makes the compiler call these before each
-// memory access. No sanitizer is linked.
+// Watched and traced kernels are compiled with -fsanitize=thread, which makes the compiler call these before
+// each memory access. No sanitizer is linked.
+#include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "gpu/emulator/seeded_scheduler.hpp"
 
-using seamscope::emulator::Access;
-using seamscope::emulator::SeededScheduler;
+using namespace seamscope::emulator;
 
-#define DEFINE_HOOKS(read, write)                                                       \
-  void read(const void* address) {                                                      \
-    SeededScheduler::beforeAccess(address, Access::Read, __builtin_return_address(0));  \
-  }                                                                                     \
-  void write(const void* address) {                                                     \
-    SeededScheduler::beforeAccess(address, Access::Write, __builtin_return_address(0)); \
+namespace {
+
+[[gnu::always_inline]] inline void report(const void* address, std::size_t bytes, std::size_t alignment,
+                                          Access access, const void* site) {
+  if (Watcher::active != nullptr) return Watcher::active->access(address, bytes, alignment, access, site);
+  SeededScheduler::beforeAccess(address, access, site);
+}
+
+/// What -fsanitize=bounds passes to its handler.
+struct BoundsCheck {
+  struct Type {
+    std::uint16_t kind;
+    /// For an integer, its sign in bit 0, and above that the logarithm of its bits.
+    std::uint16_t info;
+    char name;
+  };
+
+  const char* file;
+  int line;
+  int column;
+  const Type* array;
+  const Type* index;
+};
+
+}  // namespace
+
+#define DEFINE_HOOK(name, bytes, alignment, access)                                 \
+  void name(const void* address) {                                                  \
+    report(address, bytes, alignment, Access::access, __builtin_return_address(0)); \
   }
+// The compiler takes 16 bytes as aligned when they lie at a multiple of 8.
+#define DEFINE_HOOKS(bytes)                                                           \
+  DEFINE_HOOK(__tsan_read##bytes, bytes, std::min(bytes, 8), Read)                    \
+  DEFINE_HOOK(__tsan_write##bytes, bytes, std::min(bytes, 8), Write)                  \
+  DEFINE_HOOK(__tsan_volatile_read##bytes, bytes, std::min(bytes, 8), VolatileRead)   \
+  DEFINE_HOOK(__tsan_volatile_write##bytes, bytes, std::min(bytes, 8), VolatileWrite) \
+  DEFINE_HOOK(__tsan_unaligned_read##bytes, bytes, 1, Read)                           \
+  DEFINE_HOOK(__tsan_unaligned_write##bytes, bytes, 1, Write)
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the compiler chooses these names
 extern "C" {
 
-DEFINE_HOOKS(__tsan_read1, __tsan_write1)
-DEFINE_HOOKS(__tsan_read2, __tsan_write2)
-DEFINE_HOOKS(__tsan_read4, __tsan_write4)
-DEFINE_HOOKS(__tsan_read8, __tsan_write8)
-DEFINE_HOOKS(__tsan_read16, __tsan_write16)
-DEFINE_HOOKS(__tsan_unaligned_read2, __tsan_unaligned_write2)
-DEFINE_HOOKS(__tsan_unaligned_read4, __tsan_unaligned_write4)
-DEFINE_HOOKS(__tsan_unaligned_read8, __tsan_unaligned_write8)
-DEFINE_HOOKS(__tsan_unaligned_read16, __tsan_unaligned_write16)
+DEFINE_HOOKS(1)
+DEFINE_HOOKS(2)
+DEFINE_HOOKS(4)
+DEFINE_HOOKS(8)
+DEFINE_HOOKS(16)
 
-void __tsan_read_range(const void* address, std::size_t /*bytes*/) {
-  SeededScheduler::beforeAccess(address, Access::Read, __builtin_return_address(0));
+void __tsan_read_range(const void* address, std::size_t bytes) {
+  report(address, bytes, 1, Access::Read, __builtin_return_address(0));
 }
-void __tsan_write_range(const void* address, std::size_t /*bytes*/) {
-  SeededScheduler::beforeAccess(address, Access::Write, __builtin_return_address(0));
+void __tsan_write_range(const void* address, std::size_t bytes) {
+  report(address, bytes, 1, Access::Write, __builtin_return_address(0));
 }
 
-// Clang 15 and later copy structs through this.
+// Clang 15 and later copy structs through the first. A traced kernel's memcpy and memset are these two.
 void* __tsan_memcpy(void* to, const void* from, std::size_t bytes) {
-  __tsan_read_range(from, bytes);
-  __tsan_write_range(to, bytes);
-  return std::memcpy(to, from, bytes);
+  report(from, bytes, 1, Access::Read, __builtin_return_address(0));
+  report(to, bytes, 1, Access::Write, __builtin_return_address(0));
+  return std::memmove(to, from, bytes);
+}
+void* __tsan_memset(void* to, int value, std::size_t bytes) {
+  report(to, bytes, 1, Access::Write, __builtin_return_address(0));
+  return std::memset(to, value, bytes);
+}
+
+void __ubsan_handle_out_of_bounds(const BoundsCheck* check, std::uint64_t index) {
+  const char* bracket = std::strchr(&check->array->name, '[');
+  if (Watcher::active == nullptr || bracket == nullptr) return;
+  const bool narrow = (1 << (check->index->info >> 1)) <= 32;
+  Watcher::active->indexOutside(narrow ? static_cast<std::int32_t>(index) : static_cast<std::int64_t>(index),
+                                std::strtoul(bracket + 1, nullptr, 10), __builtin_return_address(0));
 }
 
 void __tsan_init() {}
 void __tsan_vptr_update(void* /*place*/, void* /*table*/) {}
 void __tsan_func_entry(const void* /*caller*/) {
+  if (Watcher::active != nullptr && !Fiber::current()->hasRoomBelow(__builtin_frame_address(0)))
+    Watcher::active->stopThread(seamscope::Fault::Kind::StackOverflow, __builtin_return_address(0));
   SeededScheduler::beforeCall(__builtin_frame_address(0), __builtin_return_address(0));
 }
 void __tsan_func_exit() {}

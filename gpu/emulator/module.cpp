@@ -1,19 +1,11 @@
 #include "gpu/emulator/module.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
-#include <link.h>
 
 #include <bit>
-#include <boost/core/demangle.hpp>
-#include <cstring>
 
-#include <span>
 #include "core/support/tokens.hpp"
 #include "gpu/source/host_compiler.hpp"
-
-// The C library's way to a library's thread-local storage.
-extern "C" void* __tls_get_addr(std::size_t* moduleAndOffset);  // NOLINT(bugprone-reserved-identifier)
 
 namespace seamscope::emulator {
 namespace {
@@ -26,7 +18,7 @@ std::string moduleSource(const Program& program) {
   source += "};\nSEAMSCOPE_EXPORT void* const seamscopeVariables[]{";
   for (const Program::Variable& variable : program.variables)
     source += fmt::format("(void*)&::{}, ", variable.name);
-  return source + "nullptr};\n";
+  return source + "nullptr};\nSEAMSCOPE_SHARED_MARGIN(seamscopeAfter)\n";
 }
 
 /// Only then can an access be misaligned. Elsewhere the checks would just hold the optimiser back.
@@ -38,13 +30,12 @@ bool castsPointers(const Program& program) {
   return std::ranges::adjacent_find(tokens, endsCast) != tokens.end();
 }
 
-std::vector<std::string> moduleOptions(const Program& program, bool watched) {
-  // Integers wrap, loops may be endless, and pointers may alias, as CUDA code takes for granted. With DWARF
-  // 5, addr2line overlooks #line.
+std::vector<std::string> moduleOptions(const Program& program, Module::Hooks hooks) {
+  // Integers wrap, loops may be endless, and pointers may alias, as CUDA code takes for granted.
   std::vector<std::string> options{"-shared",
                                    "-fPIC",
                                    "-g1",
-                                   "-gdwarf-4",
+
                                    "-fvisibility=hidden",
                                    "-fwrapv",
                                    "-fno-finite-loops",
@@ -52,60 +43,43 @@ std::vector<std::string> moduleOptions(const Program& program, bool watched) {
                                    "-ffp-contract=off",
                                    "-fno-math-errno",
                                    "-fno-gnu-unique"};
-  options.emplace_back(
-      std::array{"-O0", "-O0", "-O1", "-O2", "-O3", "-O3"}.at(static_cast<std::size_t>(program.build)));
-  if (program.build == Build::FastMath) options.emplace_back("-ffast-math");
   // What it calls is in this process already. Nor may -ffast-math's start-up code change the rounding of it
   // all.
   if (!program.sequential) options.emplace_back("-nostdlib");
-  if (watched)
-    options.insert(options.end(), {"-fno-tree-vectorize", "-fsanitize=thread,float-cast-overflow"});
-  if (watched && castsPointers(program)) options.emplace_back("-fsanitize=alignment");
+  if (hooks == Module::Hooks::Traced) {
+    // Enough to inline calls, whose struct arguments get no hook; and nothing that moves or merges an access,
+    // or takes an array that nothing writes for zeros.
+    options.insert(options.end(),
+                   {"-DSEAMSCOPE_TRACED", "-O1", "-g2", "-fno-var-tracking", "-fsanitize=thread,bounds",
+                    "--param=tsan-distinguish-volatile=1", "-fno-tree-sink", "-fno-tree-cselim",
+                    "-fno-tree-loop-im", "-fno-ipa-reference-addressable"});
+    return options;
+  }
+  options.emplace_back(
+      std::array{"-O0", "-O0", "-O1", "-O2", "-O3", "-O3"}.at(static_cast<std::size_t>(program.build)));
+  if (program.build == Build::FastMath) options.emplace_back("-ffast-math");
+  if (hooks == Module::Hooks::None) return options;
+  options.insert(options.end(), {"-fno-tree-vectorize", "-fsanitize=thread,float-cast-overflow"});
+  if (castsPointers(program)) options.emplace_back("-fsanitize=alignment");
   return options;
 }
 
-[[noreturn]] void refuseLibrary(const std::string& reason) {
-  const std::string mark = "undefined symbol: ";
-  const std::size_t place = reason.find(mark);
-  if (place == std::string::npos)
-    throw Error(fmt::format("The compiled kernel cannot be loaded: {}.", reason));
-  std::vector<SourceMessage> errors(1);
-  errors[0].text = fmt::format("{} is declared, but defined neither in the file nor in its headers",
-                               boost::core::demangle(reason.c_str() + place + mark.size()));
-  throw CompileError(errors);
+std::filesystem::path compile(const Program& program, Module::Hooks hooks,
+                              const std::filesystem::path& folder) {
+  Progress unreported;  // a parent that loses patience ends this whole process
+  return compileOnHost({.folder = folder}, program,
+                       {moduleSource(program), moduleOptions(program, hooks), std::string(moduleSuffix)},
+                       unreported);
 }
 
 }  // namespace
 
-Module::Module(const Program& program, bool watched, const std::filesystem::path& folder) {
-  Progress unreported;  // a parent that loses patience ends this whole process
-  const std::filesystem::path path = compileOnHost(
-      {.folder = folder}, program,
-      {moduleSource(program), moduleOptions(program, watched), std::string(moduleSuffix)}, unreported);
-  library_.reset(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL));
-  if (!library_) refuseLibrary(dlerror());
-
+Module::Module(const Program& program, Hooks hooks, const std::filesystem::path& folder)
+    : library_(compile(program, hooks, folder)) {
   for (std::size_t index = 0; index < program.variables.size(); ++index) {
     const auto* first = static_cast<const std::byte*>(table("seamscopeVariables")[index]);
     firstValues_.emplace_back(first, first + program.variables[index].bytes);
   }
-  Dl_info loaded{};
-  dladdr(table("seamscopeEntries"), &loaded);
-  const auto* base = static_cast<const std::byte*>(loaded.dli_fbase);
-  const auto& header = *reinterpret_cast<const ElfW(Ehdr)*>(base);
-  for (const auto& part :
-       std::span(reinterpret_cast<const ElfW(Phdr)*>(base + header.e_phoff), header.e_phnum)) {
-    if (part.p_type == PT_LOAD) segments_.push_back({base + part.p_vaddr, part.p_memsz});
-    if (part.p_type == PT_TLS) sharedBytes_ = part.p_memsz;
-  }
-}
-
-void Module::Close::operator()(void* library) const {
-  dlclose(library);
-}
-
-void* const* Module::table(const char* name) const {
-  return static_cast<void* const*>(dlsym(library_.get(), name));
 }
 
 KernelEntry Module::entry(std::size_t index) const {
@@ -118,12 +92,6 @@ void Module::resetVariables(const Program& program) const {
     std::ranges::copy(given.empty() ? firstValues_[index] : given,
                       static_cast<std::byte*>(table("seamscopeVariables")[index]));
   }
-}
-
-AddressFence Module::fence() const {
-  std::array<std::size_t, 2> storage{};
-  dlinfo(library_.get(), RTLD_DI_TLS_MODID, storage.data());
-  return {{sharedBytes_ > 0 ? __tls_get_addr(storage.data()) : nullptr, sharedBytes_}, segments_};
 }
 
 }  // namespace seamscope::emulator

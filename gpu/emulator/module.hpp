@@ -1,10 +1,7 @@
 #pragma once
 
-#include <filesystem>
-#include <memory>
-
 #include "core/plan/program.hpp"
-#include "gpu/emulator/address_fence.hpp"
+#include "gpu/emulator/library.hpp"
 #include "gpu/kernel_table.hpp"
 
 namespace seamscope::emulator {
@@ -14,29 +11,29 @@ inline constexpr std::string_view moduleSuffix = ".kernel.so";
 /// A user's program, compiled by the host's compiler and loaded into this process.
 class Module {
  public:
+  /// Who is told of its accesses: nobody, the seeded scheduler, or the tracer.
+  enum class Hooks { None, Watched, Traced };
+
   /// `folder` is a workshop's, and keeps the library for the next process. Throws CompileError or Error.
-  Module(const Program& program, bool watched, const std::filesystem::path& folder);
+  Module(const Program& program, Hooks hooks, const std::filesystem::path& folder);
+  Module(const Program& program, bool watched, const std::filesystem::path& folder)
+      : Module(program, watched ? Hooks::Watched : Hooks::None, folder) {}
 
   /// Of the program's entries, in their order.
   KernelEntry entry(std::size_t index) const;
   /// Gives each variable the program's contents, or else the value that it was loaded with.
   void resetVariables(const Program& program) const;
 
-  std::size_t sharedBytes() const { return sharedBytes_; }
+  const Library& library() const { return library_; }
+  std::size_t sharedBytes() const { return library_.sharedBytes(); }
   /// Its own memory, with the shared memory of the calling core.
-  AddressFence fence() const;
+  AddressFence fence() const { return {library_.shared(), library_.segments()}; }
 
  private:
-  struct Close {
-    void operator()(void* library) const;
-  };
+  void* const* table(const char* name) const { return static_cast<void* const*>(library_.symbol(name)); }
 
-  void* const* table(const char* name) const;
-
-  std::unique_ptr<void, Close> library_;
+  Library library_;
   std::vector<std::vector<std::byte>> firstValues_;
-  std::vector<AddressRange> segments_;
-  std::size_t sharedBytes_ = 0;
 };
 
 }  // namespace seamscope::emulator

@@ -6,10 +6,9 @@
 #include "gpu/emulator/fiber.hpp"
 #include "gpu/emulator/kernel_call.hpp"
 #include "gpu/emulator/stopping.hpp"
+#include "gpu/emulator/watcher.hpp"
 
 namespace seamscope::emulator {
-
-enum class Access : std::uint8_t { Read, Write };
 
 /// Interleaves a block's threads as a GPU does, so that a race leaves the same marks, and does it from a
 /// seed, so that the marks can be replayed. It needs the watched build, whose hooks report every memory

@@ -10,13 +10,16 @@
 #include "gpu/emulator/shared_memory.hpp"
 #include "gpu/emulator/stopping.hpp"
 
-void __syncthreads() {  // NOLINT(bugprone-reserved-identifier): the name is CUDA's
-  seamscope::emulator::lastSite = __builtin_return_address(0);
-  seamscope::emulator::Fiber::pause(seamscope::emulator::Stop::Barrier);
-}
-
 namespace seamscope::emulator {
 namespace {
+
+void waitAtBarrier(const void* site) {
+  lastSite = site;
+  Watcher* watcher = Watcher::active;
+  if (watcher != nullptr) watcher->waitAtBarrier(site);
+  Fiber::pause(Stop::Barrier);
+  if (watcher != nullptr) watcher->leaveBarrier();
+}
 
 template <typename Word>
 bool swapWord(void* address, void* expected, const void* desired) {
@@ -27,17 +30,17 @@ bool swapWord(void* address, void* expected, const void* desired) {
 }  // namespace
 
 void* dynamicSharedMemory() {
-  return sharedMemory;
+  return Watcher::active != nullptr ? Watcher::active->dynamicShared() : sharedMemory;
 }
 
 int countAtBarrier(bool vote) {
   thread_local int votes = 0;
   votes = 0;
-  __syncthreads();
+  waitAtBarrier(__builtin_return_address(0));
   votes += vote ? 1 : 0;
-  __syncthreads();
+  waitAtBarrier(__builtin_return_address(0));
   const int count = votes;
-  __syncthreads();
+  waitAtBarrier(__builtin_return_address(0));
   return count;
 }
 
@@ -45,6 +48,8 @@ void beforeAtomic(const void* address, unsigned bytes) {
   if (reinterpret_cast<std::uintptr_t>(address) % bytes != 0)
     stopKernel(Fault::Kind::MisalignedAddress, "made an atomic access at a misaligned address",
                __builtin_return_address(0));
+  if (Watcher::active != nullptr)
+    Watcher::active->access(address, bytes, bytes, Access::Atomic, __builtin_return_address(0));
   SeededScheduler::beforeAtomic(address, __builtin_return_address(0));
 }
 
@@ -56,6 +61,7 @@ bool compareAndSwap(void* address, void* expected, const void* desired, unsigned
 }
 
 void fence() {
+  if (Watcher::active != nullptr) Watcher::active->fence();
   std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
@@ -68,6 +74,8 @@ int print(const char* format, ...) {
 }
 
 void failAssertion(const char* condition, const char* file, int line) {
+  if (Watcher::active != nullptr)
+    Watcher::active->stopThread(Fault::Kind::Assertion, __builtin_return_address(0));
   std::array<char, 400> deed{};
   std::snprintf(deed.data(), deed.size(), "failed assert(%.300s)", condition);
   stopKernel(Fault::Kind::Assertion, deed.data(), file, line);
@@ -78,3 +86,7 @@ long long nanoseconds() {
 }
 
 }  // namespace seamscope::emulator
+
+void __syncthreads() {  // NOLINT(bugprone-reserved-identifier): the name is CUDA's
+  seamscope::emulator::waitAtBarrier(__builtin_return_address(0));
+}

@@ -14,6 +14,7 @@
 #include "gpu/emulator/fiber.hpp"
 #include "gpu/emulator/module.hpp"
 #include "gpu/emulator/thread_state.hpp"
+#include "gpu/emulator/watcher.hpp"
 
 namespace seamscope::emulator {
 namespace {
@@ -68,6 +69,9 @@ void onSignal(int signal, siginfo_t* info, void* context) {
   const auto* stack = std::bit_cast<const void*>(static_cast<ucontext_t*>(context)->uc_mcontext.sp);
 #endif
   using enum Fault::Kind;
+  if (Watcher::active != nullptr && (signal == SIGFPE || signal == SIGILL || signal == SIGTRAP))
+    Watcher::active->stopThread(signal == SIGFPE ? DivisionByZero : Crash,
+                                static_cast<const char*>(instruction) + 1);
   std::array<char, 100> illegal{};
   std::snprintf(illegal.data(), illegal.size(), "used the illegal address %#zx",
                 reinterpret_cast<std::uintptr_t>(info->si_addr));
@@ -92,12 +96,13 @@ void catchFaults(LastWords& words) {
   sigaltstack(&stack, nullptr);
   struct sigaction action {};
   action.sa_sigaction = onSignal;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;  // a traced thread leaves the handler by a jump
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGALRM})
     sigaction(signal, &action, nullptr);
 }
 
 void stopKernel(Fault::Kind kind, const char* deed, const void* instruction) {
+  if (Watcher::active != nullptr) Watcher::active->stopThread(kind, instruction);
   // It is a return address, and so belongs to what follows the call.
   setInstruction(beginLastWords(kind, deed).site, static_cast<const char*>(instruction) - 1);
   endLastWords();

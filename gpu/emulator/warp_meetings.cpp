@@ -6,6 +6,7 @@
 #include "gpu/emulator/fiber.hpp"
 #include "gpu/emulator/services.hpp"
 #include "gpu/emulator/stopping.hpp"
+#include "gpu/emulator/watcher.hpp"
 
 namespace seamscope::emulator {
 
@@ -61,8 +62,11 @@ unsigned meetInWarp(unsigned mask, unsigned long long value) {
   WarpMeetings& meetings = WarpMeetings::here();
   lastSite = __builtin_return_address(0);
   meetings.arrive(rankOf(threadIdx), mask, value, lastSite);
+  if (Watcher::active != nullptr) Watcher::active->waitForWarp();
   Fiber::pause(Stop::WarpMeeting);
-  return meetings.partnersOf(rankOf(threadIdx));
+  const unsigned partners = meetings.partnersOf(rankOf(threadIdx));
+  if (Watcher::active != nullptr) Watcher::active->leaveWarp(mask == 0 ? 0 : partners);
+  return partners;
 }
 
 unsigned long long broughtBy(int lane) {

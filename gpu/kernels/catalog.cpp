@@ -18,4 +18,10 @@ void addAll(KernelTable& table) {
   }
 }
 
+#ifdef SEAMSCOPE_TRACED  // that build is a library of its own
+extern "C" void seamscopeAddKernels(KernelTable& table) {
+  addAll(table);
+}
+#endif
+
 }  // namespace seamscope::KERNEL_BUILD

@@ -13,6 +13,11 @@ concept Whole = requires(Number number) {
 };
 }  // namespace seamscope::emulator
 
+#ifdef SEAMSCOPE_TRACED  // the compiler gives these two no hook
+#define memcpy __tsan_memcpy
+#define memset __tsan_memset
+#endif
+
 #define ONE_ARGUMENT(name)                     \
   extern "C" double name(double) noexcept;     \
   extern "C" float name##f(float) noexcept;    \

@@ -16,10 +16,10 @@ struct AtomicOperand {
 /// Replaces the value by `change` of it, and returns the old one.
 template <typename Value, typename Change>
 static inline Value changeAtomically(Value* address, Change change) {
-  seamscope::emulator::beforeAtomic(address, sizeof(Value));
   Value old{};
-  for (Value next = change(old); !seamscope::emulator::compareAndSwap(address, &old, &next, sizeof(Value));)
-    next = change(old);
+  Value next = change(old);
+  seamscope::emulator::beforeAtomic(address, sizeof(Value));
+  while (!seamscope::emulator::compareAndSwap(address, &old, &next, sizeof(Value))) next = change(old);
   return old;
 }
 
@@ -35,7 +35,7 @@ static inline Value changeAtomically(Value* address, Change change) {
   ATOMIC_IN_SCOPE(name##_system, result)
 ATOMIC(atomicAdd, old + value)
 ATOMIC(atomicSub, old - value)
-ATOMIC(atomicExch, value)
+
 ATOMIC(atomicAnd, (old & value))
 ATOMIC(atomicOr, old | value)
 ATOMIC(atomicXor, old ^ value)
@@ -43,12 +43,15 @@ ATOMIC(atomicInc, old >= value ? 0 : old + 1)
 ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1)
 ATOMIC(atomicMin, min(old, value))
 ATOMIC(atomicMax, max(old, value))
+// Locks are made of this and atomicCAS, and most leave out the fence; so the tracer is told of one.
+ATOMIC(atomicExch, (seamscope::emulator::fence(), value))
 #undef ATOMIC
 #undef ATOMIC_IN_SCOPE
 
 template <typename Value>
 static inline Value atomicCAS(Value* address, typename AtomicOperand<Value>::Type expected,
                               typename AtomicOperand<Value>::Type value) {
+  seamscope::emulator::fence();
   return changeAtomically(address, [=](Value old) { return old == expected ? value : old; });
 }
 

@@ -12,6 +12,14 @@
 #define powf(x, y) __powf(x, y)  // as nvcc's --use_fast_math replaces it
 #endif
 
+// Room before the first __shared__ array and after the last, for an index that is a little off.
+#ifdef SEAMSCOPE_TRACED
+#define SEAMSCOPE_SHARED_MARGIN(name) __attribute__((used)) static __shared__ char name;
+#else
+#define SEAMSCOPE_SHARED_MARGIN(name)
+#endif
+SEAMSCOPE_SHARED_MARGIN(seamscopeBefore)
+
 #define SEAMSCOPE_ENTER
 #define SEAMSCOPE_EXPORT extern "C" [[gnu::visibility("default")]]
 

@@ -5,6 +5,7 @@
 
 #include "gpu/devices.hpp"
 #include "gpu/emulator/emulator_device.hpp"
+#include "gpu/tracer/emulated_tracer.hpp"
 
 namespace seamscope::sandbox {
 namespace {
@@ -93,11 +94,17 @@ class Server {
     reply.milliseconds = device().run(launches, run.schedule, progress_);
   }
 
+  void answer(const Follow& follow, Reply& reply) {
+    if (!tracer_) tracer_ = tracer::openTracer(std::filesystem::current_path());
+    reply.trace = tracer_->trace(follow.plan, follow.limits, progress_);
+  }
+
   const Descriptor& parent_;
   Progress& progress_;
   std::string name_;
   Devices gpus_;
   std::unique_ptr<Device> emulator_;
+  std::unique_ptr<Tracer> tracer_;
   std::map<std::byte*, DeviceMemory> memory_;
   std::vector<std::byte> rows_;
 };

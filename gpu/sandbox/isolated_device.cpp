@@ -35,7 +35,7 @@ Run requestFor(std::span<const BoundLaunch> launches, const Schedule& schedule) 
   return run;
 }
 
-class IsolatedDevice final : public Device {
+class IsolatedDevice final : public Device, public Tracer {
  public:
   // It starts at once, so that the GPU is ready by the time that the source has been read.
   IsolatedDevice(DeviceInfo info, const Workshop& workshop) : info_(std::move(info)), workshop_(workshop) {
@@ -104,6 +104,13 @@ class IsolatedDevice final : public Device {
     loaded_ = {program, disturbed};
   }
 
+  Trace trace(const Plan& plan, const TraceLimits& limits, Progress& progress) override {
+    if (plan.program) files_ = plan.program->files;
+    // The budget ends a trace long before this, unless the kernel loops with no access.
+    constexpr double seconds = 30;
+    return ask(Follow{plan, limits}, {seconds}, progress).trace;
+  }
+
   int restarts() const override { return restarts_; }
   Remarks takeRemarks() override { return std::exchange(remarks_, {}); }
 
@@ -113,7 +120,7 @@ class IsolatedDevice final : public Device {
     return *link_;
   }
 
-  PostMortem postMortem() const { return {workshop_, files_, *link_}; }
+  PostMortem postMortem() const { return {files_, *link_}; }
 
   void forgetProcess() const {
     link_.reset();
@@ -171,6 +178,10 @@ class IsolatedDevice final : public Device {
 
 std::unique_ptr<Device> isolate(const DeviceInfo& device, const Workshop& workshop) {
   return std::make_unique<IsolatedDevice>(device, workshop);
+}
+
+std::unique_ptr<Tracer> isolateTracer(const Workshop& workshop) {
+  return std::make_unique<IsolatedDevice>(DeviceInfo{"emulator", "CPU", true}, workshop);
 }
 
 }  // namespace seamscope

@@ -2,56 +2,9 @@
 
 #include <sys/mman.h>
 
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/optional.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/variant.hpp>
-#include <cereal/types/vector.hpp>
 #include <sstream>
 
-namespace cereal {
-
-using namespace seamscope;
-using namespace seamscope::sandbox;
-
-template <typename Type, typename... Choices>
-concept OneOf = (std::is_same_v<Type, Choices> || ...);
-
-// Both processes come from one build, so plain values cross as their bytes.
-template <typename Archive,
-          OneOf<Schedule, Extent, DeviceImage, Sampling, Allocate, Release, Fill, Transfer> Plain>
-void serialize(Archive& archive, Plain& value) {
-  archive(binary_data(&value, sizeof value));
-}
-
-#define FIELDS(Type, ...)                                                                                \
-  template <typename Archive>                                                                            \
-  void serialize(Archive& archive, Type& value) { /* NOLINT(bugprone-macro-parentheses): it is a type */ \
-    auto& [__VA_ARGS__] = value;                                                                         \
-    archive(__VA_ARGS__);                                                                                \
-  }
-FIELDS(Program::Entry, name, parameters, mostThreads)
-FIELDS(Program::Variable, name, bytes, contents)
-FIELDS(Program, source, files, entries, variables, build, sequential)
-FIELDS(SourcePlace, file, line)
-FIELDS(SourceMessage, place, text)
-FIELDS(KernelInfo, signature, mostThreads, sharedBytes, bounded)
-FIELDS(Occupancy, share, limit, blocks, registers, sharedBytes)
-FIELDS(Packed<DeviceImage>::Link, offset, buffer, sampling, name)
-FIELDS(Packed<DeviceImage>, bytes, links)
-FIELDS(Load, program, schedule)
-FIELDS(Describe, kernel)
-FIELDS(Occupy, launch)
-FIELDS(Run, launches, values, schedule)
-FIELDS(Reply, status, messages, fault, kernel, occupancy, address, milliseconds)
-#undef FIELDS
-
-template <typename Archive>
-void serialize(Archive& archive, Launch& launch) {
-  archive(launch.kernel, launch.grid, launch.block, launch.sharedBytes);
-}
-
-}  // namespace cereal
+#include "gpu/sandbox/archiving.hpp"
 
 namespace seamscope::sandbox {
 namespace {

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "core/plan/device.hpp"
+#include "core/trace/tracer.hpp"
 #include "gpu/emulator/stopping.hpp"
 #include "gpu/process/descriptor.hpp"
 
@@ -52,7 +53,12 @@ struct Run {
   Schedule schedule;
 };
 
-using Request = std::variant<Load, Describe, Occupy, Allocate, Release, Fill, Transfer, Run>;
+struct Follow {
+  Plan plan;
+  TraceLimits limits;
+};
+
+using Request = std::variant<Load, Describe, Occupy, Allocate, Release, Fill, Transfer, Run, Follow>;
 
 struct Reply {
   /// All but the first are the exception to throw. After Faulted the child ends.
@@ -66,6 +72,7 @@ struct Reply {
   std::optional<Occupancy> occupancy;
   std::uintptr_t address = 0;
   double milliseconds = 0;
+  Trace trace;
 };
 
 // Each returns false when the other process has gone.

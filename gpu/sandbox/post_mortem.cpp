@@ -5,9 +5,9 @@
 
 #include <cstring>
 #include <regex>
-#include <sstream>
 
 #include "core/support/text.hpp"
+#include "gpu/emulator/debug_info.hpp"
 
 namespace seamscope::sandbox {
 namespace {
@@ -35,15 +35,9 @@ SourcePlace PostMortem::placeOf(const emulator::CodeSite& site) const {
   if (site.line > 0) return placeIn(files, textIn(site.file), site.line);
   if (site.library[0] == '\0') return {};
   try {
-    Progress unreported;
-    const Invocation lookUp = workshop.invocation(
-        {"addr2line", "--inlines", "--exe", textIn(site.library), fmt::format("{:#x}", site.offset)});
     // From the innermost function outwards, so an atomic's line is that of its caller.
-    std::istringstream lines(runToEnd(lookUp, unreported).text);
-    for (std::string line; std::getline(lines, line);) {
-      const std::size_t colon = line.rfind(':');
-      SourcePlace place = placeIn(files, line.substr(0, colon), std::atoi(line.c_str() + colon + 1));
-      if (place.line > 0) return place;
+    for (const auto& frame : emulator::DebugInfo(textIn(site.library)).framesAt(site.offset)) {
+      if (SourcePlace place = placeIn(files, frame.file, frame.line); place.line > 0) return place;
     }
   } catch (const Error&) {  // the finding stands without its line
   }

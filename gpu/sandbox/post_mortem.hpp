@@ -6,7 +6,6 @@
 namespace seamscope::sandbox {
 
 struct PostMortem {
-  const Workshop& workshop;
   /// The program's.
   const std::vector<std::string>& files;
   RunnerLink& link;

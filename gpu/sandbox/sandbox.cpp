@@ -10,28 +10,37 @@ namespace {
 class ProcessSandbox final : public Sandbox {
  public:
   ProcessSandbox(const DeviceInfo& device, int architecture)
-      : device_(isolate(device, workshop_)), target_{workshop_, architecture, device.emulated} {
+      : info_(device), target_{workshop_, architecture, device.emulated} {
     writeEmbeddedHeaders(workshop_.folder());
   }
 
   std::shared_ptr<KernelFile> open(const Recipe& recipe, Progress& progress) override {
+    device();  // so that it starts while the file is read
     if (!file_ || !file_->isCurrent(recipe)) file_ = std::make_shared<SourceFile>(recipe, target_, progress);
     return file_;
   }
 
-  Device& device() override { return *device_; }
+  Device& device() override {
+    if (!device_) device_ = isolate(info_, workshop_);
+    return *device_;
+  }
 
   Device& host() override {
     if (!host_) host_ = isolate({"emulator", "CPU", true}, workshop_);
     return *host_;
   }
 
-  Tracer& tracer() override { throw Error("There is no tracer."); }
+  Tracer& tracer() override {
+    if (!tracer_) tracer_ = isolateTracer(workshop_);
+    return *tracer_;
+  }
 
  private:
   Workshop workshop_;
   std::unique_ptr<Device> device_;
   std::unique_ptr<Device> host_;
+  std::unique_ptr<Tracer> tracer_;
+  DeviceInfo info_;
   Target target_;
   std::shared_ptr<SourceFile> file_;
 };

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <map>
+
+#include "core/image/image.hpp"
+#include "core/image/region.hpp"
+#include "core/plan/fault.hpp"
+#include "core/plan/plan.hpp"
+
+// What the tracer saw, as plain values that cross from its process.
+namespace seamscope {
+
+/// One thread, doing one thing.
+struct Actor {
+  enum class Deed { Read, Write, Atomic, Barrier };
+
+  Deed deed = Deed::Read;
+  /// The line itself, and then those that call it.
+  std::vector<SourcePlace> places;
+  /// Unset where a smaller image was traced, and the block has another index in the whole one.
+  std::optional<Extent> block;
+  Extent thread;
+  /// The first pixel that the thread wrote, and the rectangle around all that its block wrote.
+  std::optional<Pixel> pixel;
+  Region cover;
+};
+
+/// A place in memory.
+struct Spot {
+  /// As the kernel names it. Empty for an address that belongs to nothing.
+  std::string memory;
+  bool shared = false;
+  /// Of the plan's.
+  std::optional<std::size_t> buffer;
+  /// In a buffer of the image's size. It may lie outside.
+  std::optional<Pixel> pixel;
+  /// In any other memory, as "[3][17]".
+  std::string subscript;
+  /// Of that other memory, as "18×18 elements".
+  std::string size;
+  bool beforeStart = false;
+};
+
+/// All that went wrong in one way between the same two places of the source, with the first time for an
+/// example.
+struct Hazard {
+  enum class Kind {
+    GlobalRace,
+    SharedRace,
+    SameValue,
+    DivergentBarrier,
+    UninitializedRead,
+    PaddingRead,
+    OutOfBounds,
+    /// An index past its own dimension, which is not known to leave the array.
+    IndexPastDimension,
+  };
+
+  Kind kind = Kind::GlobalRace;
+  std::size_t launch = 0;
+  Extent blockSize;
+  Spot spot;
+  /// In a race, the one that writes. At a barrier, one that waits there.
+  Actor actor;
+  /// The other in a race; one that goes another way at a barrier; one that waits at a barrier which others
+  /// left the kernel before, for an uninitialised read.
+  std::optional<Actor> other;
+  std::uint64_t count = 0;
+
+  bool acrossBlocks = false;
+  bool acrossWarps = false;
+  /// A block's barrier lies between the write and the read that is meant to follow it.
+  bool barrierBetween = false;
+  /// With no barrier between, a thread came to the read before the write, or the other way round.
+  bool readComesFirst = false;
+  bool writeComesFirst = false;
+  /// The write stores to the address that its thread has just read, as += does.
+  bool accumulates = false;
+  /// Of an uninitialised or padding read: other values there gave another result.
+  bool reachesResult = false;
+};
+
+/// How a kernel went through a buffer of the image's size.
+struct Walk {
+  std::string memory;
+  Layout layout;
+  std::size_t pitch = 0;
+  /// The buffer starts with a picture, or is the result; so its layout is not the kernel's to choose.
+  bool fixedLayout = false;
+  std::size_t buffer = 0;
+  /// The bytes from one row that a block touches to the next; 0 where it touches only one.
+  std::size_t step = 0;
+  /// One past the last byte touched, within the buffer or not.
+  std::size_t reach = 0;
+  std::size_t accessBytes = 0;
+  Actor actor;
+};
+
+struct Trace {
+  std::vector<Hazard> hazards;
+  std::vector<Walk> walks;
+  /// For a kind of hazard, a Risk for each pixel of the result.
+  std::map<Hazard::Kind, Image> maps;
+  /// The result's pixels that no launch wrote. Empty if there are none, or not all launches were traced.
+  Image untouched;
+  /// What ended a thread, and with it the trace.
+  std::optional<Fault> fault;
+
+  std::size_t launches = 0;
+  /// Sentences on what was not checked.
+  std::vector<std::string> gaps;
+  /// The image that was traced in place of a larger one.
+  std::optional<Layout> smaller;
+  /// If not 0, the tracer gave up early, since the plan needs this many times its budget.
+  double overrun = 0;
+};
+
+/// The trace of what could not be traced. `reason` is a sentence.
+inline Trace untraced(const std::string& reason) {
+  return {.gaps = {"Races, barriers, uninitialised reads and stray reads were not checked. " + reason}};
+}
+
+}  // namespace seamscope

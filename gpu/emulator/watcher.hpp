@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/plan/fault.hpp"
+
+namespace seamscope::emulator {
+
+enum class Access : std::uint8_t { Read, Write, Atomic, VolatileRead, VolatileWrite };
+
+/// Sees all that the threads on one core do, through the compiler's hooks and the emulator's services.
+/// A `site` is a return address in the kernel.
+class Watcher {
+ public:
+  static inline thread_local constinit Watcher* active = nullptr;
+
+  virtual ~Watcher() = default;
+
+  /// Before it happens. The address should be a multiple of `alignment`.
+  virtual void access(const void* address, std::size_t bytes, std::size_t alignment, Access access,
+                      const void* site) = 0;
+  virtual void indexOutside(std::int64_t index, std::size_t bound, const void* site) = 0;
+  virtual void fence() = 0;
+
+  virtual void waitAtBarrier(const void* site) = 0;
+  virtual void leaveBarrier() = 0;
+  virtual void waitForWarp() = 0;
+  /// `lanes` is 0 where the meeting orders nothing.
+  virtual void leaveWarp(unsigned lanes) = 0;
+
+  /// Ends the current thread, in place of the process.
+  [[noreturn]] virtual void stopThread(Fault::Kind kind, const void* site) = 0;
+
+  virtual void* dynamicShared() const = 0;
+};
+
+}  // namespace seamscope::emulator

@@ -1,0 +1,85 @@
+#include "gpu/tracer/footprints.hpp"
+
+#include <algorithm>
+
+#include "core/diagnosis/diagnosis.hpp"
+
+namespace seamscope::tracer {
+namespace {
+
+Extent indexIn(const Extent& extent, std::uint64_t number) {
+  return {number % extent.x, number / extent.x % extent.y, number / extent.x / extent.y};
+}
+
+}  // namespace
+
+void Footprints::beginLaunch(const Launch& launch) {
+  launch_ = &launch;
+  threadsPerBlock_ = static_cast<std::uint32_t>(launch.block.count());
+  blocks_.clear();
+  taints_.clear();
+  strokes_.clear();
+}
+
+void Footprints::beginBlock(std::uint64_t block) {
+  blocks_.push_back(block);
+  taints_.resize(taints_.size() + threadsPerBlock_);
+}
+
+void Footprints::wrote(ThreadId thread, const Memory& memory, std::size_t offset, std::size_t bytes) {
+  const std::size_t pixelBytes = memory.rowBytes / mask_.width;
+  const auto x = static_cast<int>(offset % memory.pitch / pixelBytes);
+  if (x >= mask_.width) return;
+  const Stroke stroke{serialOf(thread), x, static_cast<int>(offset / memory.pitch),
+                      std::clamp(static_cast<int>(bytes / pixelBytes), 1, mask_.width - x)};
+  const auto repeats = [&](const Stroke& last) {
+    return last.thread == stroke.thread && last.x == stroke.x && last.y == stroke.y;
+  };
+  if (strokes_.empty() || !repeats(strokes_.back())) strokes_.push_back(stroke);
+}
+
+Image& Footprints::mapOf(Hazard::Kind kind) {
+  Image& map = maps_[kind];
+  if (map.empty()) std::fill_n((map = Image(mask_)).data(), mask_.bytes(), std::byte{NoRisk});
+  return map;
+}
+
+void Footprints::mark(Pixel pixel, Hazard::Kind kind) {
+  const Pixel nearest = Region::of(mask_).nearest(pixel);
+  mapOf(kind).row<std::uint8_t>(nearest.y)[nearest.x] = FullRisk;
+}
+
+void Footprints::endLaunch() {
+  for (const Stroke& stroke : strokes_) {
+    for (unsigned bits = taints_[stroke.thread]; bits != 0; bits &= bits - 1) {
+      const int bit = std::countr_zero(bits);
+      const bool withinBlock = bit == withinBlockBit;
+      Image& map = mapOf(withinBlock ? Hazard::Kind::GlobalRace : static_cast<Hazard::Kind>(bit));
+      for (std::uint8_t& risk : std::span(map.row<std::uint8_t>(stroke.y) + stroke.x, stroke.length))
+        risk = std::max<std::uint8_t>(risk, withinBlock ? RiskWithinBlock : FullRisk);
+    }
+  }
+}
+
+void Footprints::locate(Actor& actor, ThreadId thread) const {
+  actor.block = indexIn(launch_->grid, blocks_[thread.turn]);
+  actor.thread = indexIn(launch_->block, thread.rank);
+  const auto strokes = std::ranges::equal_range(
+      strokes_, thread.turn, {}, [this](const Stroke& stroke) { return stroke.thread / threadsPerBlock_; });
+  PixelSet written;
+  for (const auto& [serial, x, y, length] : strokes) {
+    written.merge({1, x, y, x + length - 1, y});
+    if (serial == serialOf(thread) && !actor.pixel) actor.pixel = {x, y};
+  }
+  if (written.count > 0)
+    actor.cover = Region::spanning({written.left, written.top}, {written.right, written.bottom});
+}
+
+std::optional<double> Footprints::placeAcross(ThreadId thread) const {
+  const auto& [kernel, grid, block, sharedBytes, arguments] = *launch_;
+  if (grid.y * block.y == 1) return std::nullopt;
+  return static_cast<double>(blocks_[thread.turn] % grid.x * block.x + thread.rank % block.x) /
+         static_cast<double>(grid.x * block.x);
+}
+
+}  // namespace seamscope::tracer

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "gpu/tracer/footprints.hpp"
+#include "gpu/tracer/sites.hpp"
+
+namespace seamscope::tracer {
+
+/// A thread at a place in the source.
+struct Party {
+  const Site* site = nullptr;
+  ThreadId thread;
+};
+
+struct Incident {
+  Hazard::Kind kind;
+  Party actor;
+  /// Its site is null where there is none.
+  Party other;
+  const Memory* memory = nullptr;
+  std::int64_t offset = 0;
+  std::size_t bytes = 1;
+};
+
+/// Folds incidents into hazards, however many there are.
+class HazardLog {
+ public:
+  explicit HazardLog(Footprints& footprints) : footprints_(footprints) {}
+
+  /// The hazard that it belongs to, for the caller to add to.
+  Hazard& add(const Incident& incident);
+  void beginLaunch(const Launch& launch);
+  /// Before the footprints' own.
+  void endLaunch();
+
+  /// Without those that are an idiom of correct code.
+  std::vector<Hazard> hazards() const;
+
+ private:
+  struct Entry {
+    Incident first;
+    Hazard hazard;
+    bool atManyAddresses = false;
+  };
+
+  static bool isIdiom(const Entry& entry);
+
+  Footprints& footprints_;
+  std::size_t launches_ = 0;
+  Extent blockSize_;
+  std::deque<Entry> entries_;
+  std::size_t located_ = 0;
+  std::unordered_map<std::uint64_t, Entry*> byKey_;
+};
+
+}  // namespace seamscope::tracer

@@ -1,0 +1,124 @@
+#include "gpu/tracer/memory_map.hpp"
+
+#include "gpu/emulator/shared_memory.hpp"
+
+namespace seamscope::tracer {
+namespace {
+
+using emulator::sharedMemoryBytes;
+
+AddressRange widened(AddressRange range, std::size_t margin) {
+  return {static_cast<const std::byte*>(range.begin) - margin, range.bytes + 2 * margin};
+}
+
+}  // namespace
+
+MemoryMap::MemoryMap(const Plan& plan, const PlanRunner& runner, const TracedCode& code) {
+  for (const Buffer& buffer : plan.buffers)
+    addBuffer(buffer, runner.view({memories_.size()}), plan.buffers[plan.result.index].layout);
+  addDynamicShared(code);
+  addVariables(code);
+  for (const emulator::Index3* variable : {&threadIdx, &blockIdx, &blockDim, &gridDim})
+    add({variable, sizeof *variable});
+}
+
+Memory& MemoryMap::add(AddressRange range, Memory::Space space) {
+  return memories_.emplace_back(Memory{.range = range,
+                                       .space = space,
+                                       .startsUnwritten = space == Memory::Space::Shared,
+                                       .harmless = range,
+                                       .number = memories_.size()});
+}
+
+void MemoryMap::addBuffer(const Buffer& planned, const DeviceImage& view, const Layout& result) {
+  Memory& memory = add({view.data, view.pitch * view.layout.height}, Memory::Space::Global);
+  memory.startsUnwritten = planned.contents == Contents::Poison;
+  memory.readOnly = planned.contents == Contents::Input;
+  memory.harmless = widened(memory.range, planned.spacing.guardRows * view.pitch);
+  memory.name = planned.name;
+  memory.buffer = memory.number;
+  memory.layout = view.layout;
+  if (view.layout.mask() != result.mask()) return;
+  memory.pitch = view.pitch;
+  memory.rowBytes = view.layout.rowBytes();
+}
+
+void MemoryMap::addDynamicShared(const TracedCode& code) {
+  // A user's kernel gets room on both sides, so that the trace can go on after an index that is a little off.
+  alignas(256) static std::array<std::byte, 3 * sharedMemoryBytes> roomy;
+  void* begin = code.isBuiltIn() ? static_cast<void*>(sharedMemory) : &roomy[sharedMemoryBytes];
+  dynamicShared_ = &add({begin, sharedMemoryBytes}, Memory::Space::Shared);
+  if (!code.isBuiltIn()) dynamicShared_->harmless = {roomy.data(), roomy.size()};
+  dynamicShared_->name = code.dynamicSharedName();
+}
+
+void MemoryMap::addVariables(const TracedCode& code) {
+  const emulator::Library& library = code.library();
+  const AddressRange shared = library.shared();
+
+  for (const auto& [name, threadLocal, offset, bytes, extents, internal] : code.debugInfo().variables()) {
+    if (bytes == 0 || name.starts_with("seamscope") || (!threadLocal && offset == 0)) continue;
+    const std::byte* base = threadLocal ? static_cast<const std::byte*>(shared.begin) : library.base();
+    Memory& memory = add({base + offset, bytes}, internal      ? Memory::Space::Private
+                                                 : threadLocal ? Memory::Space::Shared
+                                                               : Memory::Space::Global);
+    if (threadLocal) memory.harmless = shared;
+    memory.name = name;
+    memory.extents = extents;
+  }
+  // Literals, and tables that the compiler made.
+  for (const AddressRange& segment : library.segments()) add(segment);
+}
+
+void MemoryMap::beginLaunch(const BoundLaunch& bound) {
+  dynamicShared_->range.bytes = bound.launch->sharedBytes;
+  dynamicShared_->shadow = {};
+  std::size_t used = 0;
+  const auto allow = [&](const auto& list) {
+    if (used == arguments_.size()) arguments_.emplace_back();
+    arguments_[used++].range = {list.data(), std::span(list).size_bytes()};
+  };
+  allow(bound.values);
+  for (const auto& value : bound.values) {
+    const auto* packed = std::get_if<Packed<DeviceImage>>(&value);
+    if (packed == nullptr) continue;
+    allow(packed->bytes);
+    for (const auto& link : packed->links) holding(link.buffer.data, 1)->name = link.name;
+  }
+}
+
+Memory* MemoryMap::holding(const void* address, std::size_t bytes) {
+  for (std::deque<Memory>* list : {&memories_, &arguments_}) {
+    for (Memory& memory : *list) {
+      if (memory.holds(address, bytes)) return &memory;
+    }
+  }
+  return nullptr;
+}
+
+Memory* MemoryMap::nearest(const void* address) {
+  Memory* best = nullptr;
+  std::int64_t least = INT64_MAX;
+  for (Memory& memory : memories_) {
+    const std::int64_t offset = memory.offsetOf(address);
+    const std::int64_t distance = std::max(-offset, offset - static_cast<std::int64_t>(memory.range.bytes));
+    constexpr std::int64_t close = 4096;
+    if (memory.space == Memory::Space::Private || distance >= least) continue;
+    if (distance > close && !memory.harmless.contains(address)) continue;
+    best = &memory;
+    least = distance;
+  }
+  return best;
+}
+
+Memory* MemoryMap::arrayIndexed(const void* address, std::int64_t index, std::size_t bound) {
+  for (Memory& memory : memories_) {
+    if (memory.extents.empty() || memory.extents[0] != bound) continue;
+    const auto step = static_cast<std::int64_t>(memory.range.bytes / bound);
+    const std::int64_t within = memory.offsetOf(address) - index * step;
+    if (within >= 0 && within < step) return &memory;
+  }
+  return nullptr;
+}
+
+}  // namespace seamscope::tracer

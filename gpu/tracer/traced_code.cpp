@@ -1,0 +1,69 @@
+#include "gpu/tracer/traced_code.hpp"
+
+#include <bit>
+#include <set>
+
+#include "core/support/text_file.hpp"
+#include "core/support/tokens.hpp"
+
+// The traced build of the built-in kernels travels as data, so that stripping this program keeps its lines.
+asm(".pushsection .rodata\n"
+    "tracedKernelsBegin: .incbin \"" TRACED_KERNELS
+    "\"\n"
+    "tracedKernelsEnd:\n"
+    ".popsection");
+extern "C" [[gnu::visibility("hidden")]] const char tracedKernelsBegin[];
+extern "C" [[gnu::visibility("hidden")]] const char tracedKernelsEnd[];
+
+namespace seamscope::tracer {
+
+using namespace emulator;
+
+TracedCode::TracedCode(std::optional<Program> program, const std::filesystem::path& workshop)
+    : program_(std::move(program)), debugInfo_(load(workshop).path()) {}
+
+const Library& TracedCode::load(const std::filesystem::path& workshop) {
+  if (program_) return module_.emplace(*program_, Module::Hooks::Traced, workshop).library();
+  const std::filesystem::path path = workshop / "traced_kernels.so";
+  writeScratchFile(path, {tracedKernelsBegin, tracedKernelsEnd});
+  builtInKernels_.emplace(
+      std::bit_cast<void (*)(KernelTable&)>(builtIn_.emplace(path).symbol("seamscopeAddKernels")));
+  return *builtIn_;
+}
+
+KernelEntry TracedCode::entry(const std::string& kernel) const {
+  if (!program_) return builtInKernels_->find(kernel).entry;
+  return module_->entry(std::ranges::find(program_->entries, kernel, &Program::Entry::name) -
+                        program_->entries.begin());
+}
+
+void TracedCode::resetVariables() const {
+  if (program_) module_->resetVariables(*program_);
+}
+
+std::vector<SourcePlace> TracedCode::placesOf(const std::vector<DebugInfo::Frame>& frames) const {
+  std::vector<SourcePlace> places;
+  for (const auto& [file, line, column] : frames) {
+    const std::size_t folder = file.rfind("gpu/kernels/");
+    const bool isFilter = folder != std::string::npos && file.ends_with(".cu");  // its headers only index
+    const SourcePlace place = program_   ? placeIn(program_->files, file, line)
+                              : isFilter ? SourcePlace{file.substr(folder), line}
+                                         : SourcePlace();
+    if (place.line == 0) continue;
+    places.resize(std::min<std::size_t>(places.size(), 1));
+    if (places.empty() || describe(places[0]) != describe(place)) places.push_back(place);
+  }
+  return places;
+}
+
+std::string TracedCode::dynamicSharedName() const {
+  if (!program_) return "sharedMemory";
+  constexpr std::string_view suffix = "SharedType";  // as the slice rewrites the declaration
+  std::set<std::string> names;
+  for (const Token& token : tokenize(program_->source)) {
+    if (token.text.ends_with(suffix)) names.insert(token.text.substr(0, token.text.size() - suffix.size()));
+  }
+  return names.size() == 1 ? *names.begin() : "extern __shared__";
+}
+
+}  // namespace seamscope::tracer

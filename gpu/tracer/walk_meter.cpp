@@ -1,0 +1,62 @@
+#include "gpu/tracer/walk_meter.hpp"
+
+#include <algorithm>
+
+namespace seamscope::tracer {
+namespace {
+
+/// The distance between the starts of runs that most of them have; or 0.
+std::size_t usualStep(std::vector<std::int64_t> offsets, std::size_t longestStepInRun) {
+  std::ranges::sort(offsets);
+  std::map<std::int64_t, int> counts;
+  int total = 0;
+  for (std::size_t index = 1, start = 0; index < offsets.size(); ++index) {
+    if (offsets[index] - offsets[index - 1] <= static_cast<std::int64_t>(longestStepInRun)) continue;
+    ++counts[offsets[index] - offsets[std::exchange(start, index)]];
+    ++total;
+  }
+  const auto usual =
+      std::ranges::find_if(counts, [total](const auto& step) { return 2 * step.second > total; });
+  return usual == counts.end() ? 0 : usual->first;
+}
+
+}  // namespace
+
+void WalkMeter::sample(Seen& seen, const Memory& memory, std::int64_t offset, std::size_t bytes,
+                       const Site& site) {
+  constexpr std::size_t mostOffsets = 1 << 16;
+  if (seen.walk.step != 0 || seen.offsets.size() == mostOffsets) return;
+  if (seen.offsets.empty()) {
+    const Contents contents = plan_.buffers[memory.number].contents;
+    seen.walk = {.memory = memory.name,
+                 .layout = memory.layout,
+                 .pitch = memory.pitch,
+                 .fixedLayout = contents == Contents::Input || contents == Contents::Copy ||
+                                memory.number == plan_.result.index,
+                 .buffer = memory.number,
+                 .accessBytes = bytes,
+                 .actor = {site.deed, site.places}};
+  }
+  seen.offsets.push_back(offset);
+}
+
+void WalkMeter::endBlock() {
+  if (!std::exchange(sampling_, false)) return;
+  for (Seen& seen : buffers_) {
+    if (seen.offsets.empty()) continue;
+    const std::size_t pixel = std::max(seen.walk.layout.pixelBytes(), seen.walk.accessBytes);
+    seen.walk.step = usualStep(std::exchange(seen.offsets, {}), pixel);
+  }
+}
+
+std::vector<Walk> WalkMeter::walks() const {
+  std::vector<Walk> all;
+  for (const Seen& seen : buffers_) {
+    if (seen.walk.pitch == 0) continue;
+    all.push_back(seen.walk);
+    all.back().reach = seen.reach;
+  }
+  return all;
+}
+
+}  // namespace seamscope::tracer

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "gpu/tracer/hazard_log.hpp"
+
+namespace seamscope::tracer {
+
+/// Measures the length of a row as each kernel takes it, from the addresses that its first block touches.
+class WalkMeter {
+ public:
+  explicit WalkMeter(const Plan& plan) : plan_(plan), buffers_(plan.buffers.size()) {}
+
+  void beginLaunch() { sampling_ = true; }
+  /// The memory has the image's size. The offset may lie outside it.
+  void add(const Memory& memory, std::int64_t offset, std::size_t bytes, const Site& site) {
+    Seen& seen = buffers_[memory.number];
+    seen.reach = std::max(seen.reach, offset + static_cast<std::int64_t>(bytes));
+    if (sampling_) sample(seen, memory, offset, bytes, site);
+  }
+  void endBlock();
+
+  std::vector<Walk> walks() const;
+
+ private:
+  struct Seen {
+    Walk walk;
+    std::int64_t reach = 0;
+    std::vector<std::int64_t> offsets;
+  };
+
+  void sample(Seen& seen, const Memory& memory, std::int64_t offset, std::size_t bytes, const Site& site);
+
+  const Plan& plan_;
+  std::vector<Seen> buffers_;
+  bool sampling_ = false;
+};
+
+}  // namespace seamscope::tracer

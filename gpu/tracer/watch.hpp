@@ -1,0 +1,101 @@
+#pragma once
+
+#include <set>
+
+#include "gpu/emulator/kernel_call.hpp"
+#include "gpu/emulator/watcher.hpp"
+#include "gpu/tracer/memory_map.hpp"
+#include "gpu/tracer/race_check.hpp"
+#include "gpu/tracer/walk_meter.hpp"
+
+namespace seamscope::tracer {
+
+/// What a read finds in memory that nothing has written, and in a row's padding: zeros, except here.
+struct Garbage {
+  std::byte value{};
+  /// Each a kind of read, and the name of its memory.
+  std::set<std::pair<Hazard::Kind, std::string>> where;
+};
+
+/// Runs a plan's blocks on the calling core, and hands all that their threads do to the checks.
+class Watch final : public emulator::Watcher {
+ public:
+  /// With garbage it checks nothing: the run is only to show whether the garbage reaches the result.
+  Watch(const Plan& plan, const PlanRunner& runner, const TracedCode& code, std::uint64_t mostWork,
+        std::optional<Garbage> garbage = {});
+
+  void beginLaunch(const BoundLaunch& launch);
+  void runBlock(std::uint64_t block);
+  void endLaunch();
+
+  std::uint64_t work() const { return work_ + races_.work(); }
+  /// A thread was cut short, so that what follows would mislead.
+  bool hasStopped() const { return stopped_; }
+  const Memory& buffer(BufferId buffer) { return memories_.buffer(buffer.index); }
+  Trace trace() const;
+
+  void access(const void* address, std::size_t bytes, std::size_t alignment, emulator::Access access,
+              const void* site) override;
+  void indexOutside(std::int64_t index, std::size_t bound, const void* site) override;
+  void fence() override { ordering_.fence(); }
+  void waitAtBarrier(const void* site) override;
+  void leaveBarrier() override;
+  void waitForWarp() override;
+  void leaveWarp(unsigned lanes) override;
+  [[noreturn]] void stopThread(Fault::Kind kind, const void* site) override;
+  void* dynamicShared() const override { return memories_.dynamicShared(); }
+
+ private:
+  struct Thread {
+    /// Where stopThread() goes.
+    void** exit = nullptr;
+    std::uint32_t barriersPassed = 0;
+    /// Another lane has told the ordering of the meeting that it is leaving.
+    bool met = false;
+  };
+
+  /// An index that was outside its array, until the access that it is for has been seen.
+  struct StrayIndex {
+    std::int64_t index = 0;
+    std::size_t bound = 0;
+    int accessesLeft = 0;
+  };
+
+  // In watch_threads.cpp.
+  static void runThread(const void* const* arguments);
+  Thread& enterThread();
+  void leaveThread();
+
+  // In watch_accesses.cpp.
+  /// Null for an access that is outside all memory, and has been reported.
+  Memory* resolve(const void* address, std::size_t bytes, Actor::Deed deed, const void* site);
+  void reportStray(const Memory* memory, const void* address, std::size_t bytes, const Site& site);
+  void follow(const Touch& touch, emulator::Access access);
+  void touchPadding(const Touch& touch);
+  void readUnwritten(const Touch& touch);
+  std::byte garbageFor(Hazard::Kind kind, const Memory& memory) const;
+  ThreadId threadId() const { return {ordering_.phase().turn, ordering_.rank()}; }
+
+  const TracedCode& code_;
+  std::optional<Garbage> garbage_;
+  std::uint64_t mostWork_;
+  std::uint64_t work_ = 0;
+  bool stopped_ = false;
+  std::optional<Fault> fault_;
+  StrayIndex strayIndex_;
+
+  MemoryMap memories_;
+  Sites sites_;
+  Ordering ordering_;
+  Footprints footprints_;
+  HazardLog log_{footprints_};
+  BarrierCheck barriers_{log_, footprints_};
+  RaceCheck races_{ordering_, sites_, barriers_, log_, footprints_};
+  WalkMeter walks_;
+
+  KernelEntry kernel_;
+  std::optional<emulator::KernelCall> call_;
+  std::vector<Thread> threads_;
+};
+
+}  // namespace seamscope::tracer

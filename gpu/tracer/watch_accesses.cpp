@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include "gpu/emulator/fiber.hpp"
+#include "gpu/tracer/watch.hpp"
+
+namespace seamscope::tracer {
+
+using emulator::Access;
+
+namespace {
+
+Actor::Deed deedOf(Access access) {
+  if (access == Access::Atomic) return Actor::Deed::Atomic;
+  return access == Access::Read || access == Access::VolatileRead ? Actor::Deed::Read : Actor::Deed::Write;
+}
+
+}  // namespace
+
+void Watch::access(const void* address, std::size_t bytes, std::size_t alignment, Access access,
+                   const void* site) {
+  if (++work_ > mostWork_) stopThread(Fault::Kind::Timeout, site);
+  if (emulator::Fiber::current()->stack().contains(address) || bytes == 0) return;
+  Memory* memory = sites_.instructionAt(site).memory;
+  if (memory == nullptr || !memory->holds(address, bytes) || strayIndex_.accessesLeft > 0)
+    memory = resolve(address, bytes, deedOf(access), site);
+  if (memory == nullptr || memory->space == Memory::Space::Private) return;
+
+  const Touch touch{memory, static_cast<std::size_t>(memory->offsetOf(address)), bytes,
+                    &sites_.siteOf(site, deedOf(access))};
+  barriers_.visit(*touch.site);
+  if (memory->pitch > 0) {
+    if ((touch.offset & (alignment - 1)) != 0 && !fault_ && !touch.site->places.empty())
+      fault_ = {Fault::Kind::MisalignedAddress, touch.site->places[0]};
+    walks_.add(*memory, memory->offsetOf(address), bytes, *touch.site);
+    if (memory->pitch > memory->rowBytes) touchPadding(touch);
+    if (touch.site->deed != Actor::Deed::Read) footprints_.wrote(threadId(), *memory, touch.offset, bytes);
+  }
+  if (!memory->readOnly || touch.site->deed != Actor::Deed::Read) follow(touch, access);
+}
+
+void Watch::follow(const Touch& touch, Access access) {
+  touch.memory->readOnly = false;
+  const Actor::Deed deed = touch.site->deed;
+  if (garbage_ || stopped_) {
+    if (deed != Actor::Deed::Write && touch.memory->startsUnwritten) readUnwritten(touch);
+    if (deed != Actor::Deed::Read) races_.markWritten(touch);
+    return;
+  }
+  // Volatile orders nothing in shared memory. In global memory it is how a flag is read, or set after a
+  // fence.
+  const void* address = touch.memory->at(touch.offset);
+  const bool global = touch.memory->space == Memory::Space::Global;
+  const bool polls = global && access == Access::VolatileRead;
+  if (polls || deed == Actor::Deed::Atomic) ordering_.acquire(address);
+  if (deed == Actor::Deed::Read) {
+    if (races_.read(touch, polls)) readUnwritten(touch);
+    return;
+  }
+  if (deed == Actor::Deed::Atomic && touch.memory->startsUnwritten) readUnwritten(touch);
+  const bool signals = (deed == Actor::Deed::Atomic || (global && access == Access::VolatileWrite)) &&
+                       ordering_.release(address);
+  races_.write(touch, signals || deed == Actor::Deed::Atomic);
+}
+
+std::byte Watch::garbageFor(Hazard::Kind kind, const Memory& memory) const {
+  const auto isHere = [&](const auto& place) { return place.first == kind && place.second == memory.name; };
+  return garbage_ && std::ranges::any_of(garbage_->where, isHere) ? garbage_->value : std::byte{0};
+}
+
+void Watch::readUnwritten(const Touch& touch) {
+  constexpr Hazard::Kind kind = Hazard::Kind::UninitializedRead;
+  Memory& memory = *touch.memory;
+  std::optional<std::size_t> first;
+  races_.forEachUnwritten(touch, [&](std::size_t offset, std::size_t bytes) {
+    if (memory.pitch > 0 && offset % memory.pitch >= memory.rowBytes) return;  // touchPadding() has it
+    std::fill_n(memory.at(offset), bytes, garbageFor(kind, memory));
+    first = first.value_or(offset);
+  });
+  if (!first || garbage_ || stopped_) return;
+  const Party waiter = memory.space == Memory::Space::Shared ? barriers_.waiterLeftBehind() : Party();
+  log_.add({kind, {touch.site, threadId()}, waiter, &memory, static_cast<std::int64_t>(*first), touch.bytes});
+}
+
+void Watch::touchPadding(const Touch& touch) {
+  Memory& memory = *touch.memory;
+  const std::size_t column = touch.offset % memory.pitch;
+  if (column + touch.bytes <= memory.rowBytes) return;
+  const std::size_t first = touch.offset - column + std::max(column, memory.rowBytes);
+  if (touch.site->deed != Actor::Deed::Read)
+    return reportStray(&memory, memory.at(first), touch.bytes, *touch.site);
+  const std::size_t end = touch.offset - column + std::min(column + touch.bytes, memory.pitch);
+  std::fill(memory.at(first), memory.at(end), garbageFor(Hazard::Kind::PaddingRead, memory));
+  log_.add({Hazard::Kind::PaddingRead,
+            {touch.site, threadId()},
+            {},
+            &memory,
+            static_cast<std::int64_t>(first),
+            touch.bytes});
+}
+
+void Watch::indexOutside(std::int64_t index, std::size_t bound, const void* site) {
+  constexpr int accessesOfOneStatement = 12;
+  strayIndex_ = {index, bound, accessesOfOneStatement};
+  if (stopped_) return;
+  Hazard& hazard =
+      log_.add({Hazard::Kind::IndexPastDimension, {&sites_.siteOf(site, Actor::Deed::Read), threadId()}});
+  if (hazard.count == 1) hazard.spot = {.subscript = std::to_string(index), .size = std::to_string(bound)};
+  footprints_.taint(threadId(), Hazard::Kind::IndexPastDimension);
+}
+
+Memory* Watch::resolve(const void* address, std::size_t bytes, Actor::Deed deed, const void* site) {
+  Memory*& last = sites_.instructionAt(site).memory;
+  Memory* holder = memories_.holding(address, bytes);
+  Memory* meant = nullptr;
+  if (strayIndex_.accessesLeft > 0) {
+    --strayIndex_.accessesLeft;
+    meant = memories_.arrayIndexed(address, strayIndex_.index, strayIndex_.bound);
+  }
+  // An instruction may turn to another buffer, but not to the compiler's own variables.
+  const bool followed = last != nullptr && last->space != Memory::Space::Private;
+  if (meant == nullptr && holder != nullptr && !(followed && holder->space == Memory::Space::Private))
+    return last = holder;
+
+  if (meant == nullptr) meant = followed ? last : memories_.nearest(address);
+  reportStray(meant, address, bytes, sites_.siteOf(site, deed));
+  const void* lastByte = static_cast<const std::byte*>(address) + bytes - 1;
+  const bool harmless =
+      meant != nullptr && meant->harmless.contains(address) && meant->harmless.contains(lastByte);
+  if (!harmless && !(holder != nullptr && deed == Actor::Deed::Read))
+    stopThread(Fault::Kind::IllegalAddress, site);
+  return nullptr;
+}
+
+void Watch::reportStray(const Memory* memory, const void* address, std::size_t bytes, const Site& site) {
+  constexpr Hazard::Kind kind = Hazard::Kind::OutOfBounds;
+  const std::int64_t offset = memory == nullptr ? 0 : memory->offsetOf(address);
+  log_.add({kind, {&site, threadId()}, {}, memory, offset, bytes});
+  footprints_.taint(threadId(), kind);
+  if (memory == nullptr || memory->pitch == 0) return;
+  walks_.add(*memory, offset, bytes, site);
+  if (site.deed != Actor::Deed::Read)
+    footprints_.mark(*memory->spotAt(offset, bytes, footprints_.placeAcross(threadId())).pixel, kind);
+}
+
+}  // namespace seamscope::tracer
