@@ -23,8 +23,18 @@ add_library(seamscope_core STATIC
   diagnosis/disagreement.cpp
   diagnosis/failed_launch.cpp
   diagnosis/patterns/patterns.cpp
+  diagnosis/root_causes.cpp
   diagnosis/stopped_kernel.cpp
   diagnosis/stray_writes.cpp
+  diagnosis/traced/divergent_barrier.cpp
+  diagnosis/traced/global_race.cpp
+  diagnosis/traced/hazards.cpp
+  diagnosis/traced/out_of_bounds.cpp
+  diagnosis/traced/phrases.cpp
+  diagnosis/traced/shared_race.cpp
+  diagnosis/traced/strides.cpp
+  diagnosis/traced/trace_notes.cpp
+  diagnosis/traced/uninitialized_read.cpp
   diagnosis/unexplained.cpp
   diagnosis/unwritten.cpp
   filters/diffusion.cpp
@@ -48,11 +58,13 @@ add_library(seamscope_core STATIC
   job/challenges.cpp
   job/check_notes.cpp
   job/checker.cpp
+  job/conclusion.cpp
   job/examination.cpp
   job/expectations.cpp
   job/foreign_check.cpp
   job/job.cpp
   job/job_text.cpp
+  job/own_binding.cpp
   job/own_checker.cpp
   job/passes.cpp
   job/prepared_input.cpp

@@ -1,4 +1,5 @@
 #include "core/diagnosis/detectors.hpp"
+#include "core/trace/trace.hpp"
 
 namespace seamscope {
 namespace {
@@ -42,7 +43,11 @@ std::optional<Finding> detectStoppedKernel(const Evidence& evidence) {
   if (!evidence.fault) return std::nullopt;
   const auto [cause, fix] = causeAndFix(evidence.fault->kind);
   Finding finding{cause, true, evidence.launchFailure.value_or(""), fix};
-  if (evidence.fault->place.line > 0) finding.places = {evidence.fault->place};
+  // A GPU does not say where, but the tracer may have stopped in the same way.
+  const std::optional<Fault>& traced = evidence.trace ? evidence.trace->fault : std::nullopt;
+  const bool asTraced = evidence.fault->place.line == 0 && traced && traced->kind == evidence.fault->kind;
+  if (const SourcePlace& place = asTraced ? traced->place : evidence.fault->place; place.line > 0)
+    finding.places = {place};
   return finding;
 }
 

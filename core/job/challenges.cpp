@@ -16,7 +16,7 @@ bool couldNotBeTried(const DeviceResult& result, const std::string& what, Outcom
 void adopt(const Evidence& evidence, const DeviceResult& result, const Examination& examination,
            Outcome& outcome) {
   outcome.evidence = evidence;
-  outcome.diagnosis = diagnose(evidence);
+  outcome.diagnosis = {verdictAtSight(evidence)};
   examination.observer.resultReady(examination.runner.device(), result);
   examination.observer.referenceReady(evidence.comparison.reference);
 }
@@ -43,6 +43,7 @@ std::vector<std::string> challenge(const std::vector<Trial>& trials, const Exami
     if (couldNotBeTried(result, trial.disagreement.result, outcome)) continue;
     Evidence evidence = examination.gather(result, outcome.evidence.comparison);
     evidence.disagreement = trial.disagreement;
+    evidence.block = trial.block;
     const bool coversBadly =
         evidence.difference.unwritten.count > 0 || !evidence.strayWrites.empty() || evidence.fault;
     if (coversBadly && trial.disagreement.between == Disagreement::Between::Blocks) {
@@ -51,7 +52,7 @@ std::vector<std::string> challenge(const std::vector<Trial>& trials, const Exami
                       trial.disagreement.result));
       continue;
     }
-    if (diagnose(evidence).verdict != Verdict::Defect) {
+    if (verdictAtSight(evidence) != Verdict::Defect) {
       passed.push_back(trial.disagreement.result);
       continue;
     }

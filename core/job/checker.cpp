@@ -2,16 +2,26 @@
 
 #include <random>
 
+#include "core/image/convert.hpp"
 #include "core/job/check_notes.hpp"
 #include "core/job/foreign_check.hpp"
 #include "core/job/rehearsal.hpp"
+#include "core/job/tracing.hpp"
 
 namespace seamscope {
-class Tracing {};
+
 namespace {
 
 std::uint64_t newSeed() {
   return std::random_device()() % 1000000;  // short enough to read off a screen and type
+}
+
+Subject subjectOf(const Plan& plan, const Variant& variant, const FilterCall& call, BlockSize block) {
+  return {withInput(plan, call.image), [&variant, call, block](const Region& part) {
+            FilterCall smaller = call;
+            smaller.image = cropped(call.image, part);
+            return withInput(variant.plan(smaller, block), smaller.image);
+          }};
 }
 
 }  // namespace
@@ -21,6 +31,7 @@ Checker::~Checker() = default;
 
 void Checker::stopBackgroundWork() {
   references_.stopComputing();
+  tracing_->stop();
 }
 
 Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserver& observer) {
@@ -34,7 +45,8 @@ Outcome Checker::check(Job job, Device& device, Progress& progress, CheckObserve
   if (!job.recipe) return checkBuiltIn(std::move(job), device, progress, observer);
 
   Sandbox& sandbox = device.sandbox();
-  return own_.check(job, input_, sandbox, references_, {runnerOn(sandbox.device()), progress, observer});
+  return own_.check(job, input_, sandbox, references_,
+                    {runnerOn(sandbox.device()), progress, observer, tracing_.get()});
 }
 
 Outcome Checker::check(Job job, Device& device) {
@@ -56,7 +68,8 @@ Outcome Checker::checkBuiltIn(Job job, Device& device, Progress& progress, Check
 
   const Plan plan = variant.plan(call, job.block);
   const Examination examination{runnerOn(plan.timeoutSeconds > 0 ? device.sandbox().device() : device),
-                                progress, observer};
+                                progress, observer, tracing_.get()};
+  isTraced(job) ? tracing_->start(subjectOf(plan, variant, call, job.block), device) : tracing_->forgo();
   const Schedule schedule{.shake = *job.shake, .watch = variant.faulty(), .seed = *job.seed};
   const bool rehearsed = job.rehearsed && plan.timeoutSeconds > 0 && !device.info().emulated;
   const auto fault = rehearsed ? rehearse(plan, call.image, device.sandbox(), progress) : std::nullopt;
@@ -74,6 +87,8 @@ Outcome Checker::checkBuiltIn(Job job, Device& device, Progress& progress, Check
   Outcome outcome{.job = job, .device = device.info(), .input = call.image, .notes = input_.notes};
   outcome.evidence = examination.gather(result, {.reference = reference, .judged = judged});
   examination.complete(plan, schedule, result, outcome);
+  outcome.evidence.toleranceGiven = !usesOwnTolerance;
+  examination.conclude([&](BlockSize block) { return variant.plan(call, block); }, outcome);
   outcome.addNotes(checkNotes(outcome, variant.faulty(), usesOwnTolerance));
   return outcome;
 }

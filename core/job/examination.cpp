@@ -1,4 +1,5 @@
 #include "core/job/examination.hpp"
+#include "core/job/tracing.hpp"
 
 namespace seamscope {
 
@@ -15,7 +16,7 @@ Evidence Examination::gather(const DeviceResult& result, Comparison comparison, 
 
 void Examination::complete(const Plan& plan, const Schedule& schedule, const DeviceResult& first,
                            Outcome& outcome) const {
-  outcome.diagnosis = diagnose(outcome.evidence);
+  outcome.diagnosis = {verdictAtSight(outcome.evidence)};
   outcome.variation = Variation().with(outcome.evidence.comparison, outcome.isDefect());
   outcome.replayable = outcome.device.emulated && schedule.watch;
   if (first.launchFailure || plan.launches.empty()) return;
@@ -25,6 +26,7 @@ void Examination::complete(const Plan& plan, const Schedule& schedule, const Dev
   // With several runs, the very first is the warm-up.
   const bool warm = first.ranTwice && plan.repeatableFrom == 0;
   if (first.milliseconds && (warm || outcome.job.runs == 1)) times.push_back(*first.milliseconds);
+  if (tracing != nullptr && outcome.device.emulated) tracing->wait(progress);  // it would take a core
   try {
     const Timing time = runner.time(plan, outcome.input, std::min(outcome.job.runs, 5), times, progress);
     outcome.performance = performanceOf(plan, runner.device(), time);
@@ -32,7 +34,7 @@ void Examination::complete(const Plan& plan, const Schedule& schedule, const Dev
   } catch (const KernelFault& error) {
     outcome.evidence.launchFailure = error.what();
     outcome.evidence.fault = error.fault();
-    outcome.diagnosis = diagnose(outcome.evidence);
+    outcome.diagnosis = {verdictAtSight(outcome.evidence)};
   }
 }
 
@@ -59,7 +61,7 @@ std::vector<double> Examination::runAgain(const Plan& plan, Schedule schedule, O
     evidence.strayWrites = result.strayWrites;
     if (!unchanged) evidence = gather(result, shown, result.ranTwice || result.fault ? Image() : output);
     evidence.disagreement = outcome.evidence.disagreement;
-    const Diagnosis diagnosis = diagnose(evidence);
+    const Diagnosis diagnosis{verdictAtSight(evidence)};
     outcome.variation = outcome.variation.with(evidence.comparison, diagnosis.verdict == Verdict::Defect);
     if (diagnosis.verdict <= outcome.diagnosis.verdict && !result.fault) continue;
 

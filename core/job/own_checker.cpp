@@ -6,7 +6,9 @@
 #include "core/job/challenges.hpp"
 #include "core/job/check_notes.hpp"
 #include "core/job/job_text.hpp"
+#include "core/job/own_binding.hpp"
 #include "core/job/rehearsal.hpp"
+#include "core/job/tracing.hpp"
 #include "core/plan/launches.hpp"
 #include "core/support/text.hpp"
 
@@ -24,7 +26,9 @@ class OwnChecker::Check {
     Job& job = outcome_.job;
     const std::optional<Region> judged = job.scope.regionIn(job.image.layout());
     read();
-    const Binding binding = bind(job.blockFromKernel ? std::nullopt : std::optional(job.block), summary);
+    const std::optional<BlockSize> block = job.blockFromKernel ? std::nullopt : std::optional(job.block);
+    const Binding binding = bind(block, summary);
+    startTrace(binding.plan, block);
     const Schedule schedule{.shake = *job.shake, .watch = true, .seed = *job.seed};
     runner_.load(binding.plan, schedule,
                  progress_);  // a file that does not compile leaves the last picture up
@@ -64,6 +68,8 @@ class OwnChecker::Check {
     evidence.difference = measure(comparison, progress_);
     examination_.complete(binding.plan, schedule, result, outcome_);
     if (!evidence.launchFailure || (evidence.fault && !foreseen)) tryOtherWays(binding, schedule);
+    evidence.toleranceGiven = !usesOwnTolerance;
+    conclude(binding);
     outcome_.addNotes(result.remarks.notes);
     outcome_.addNotes(ownKernelNotes(outcome_, summary, input_.image.layout(), binding.input.exact));
     outcome_.addNotes(input_.notes);
@@ -89,19 +95,29 @@ class OwnChecker::Check {
   }
 
   Binding bind(std::optional<BlockSize> block, KernelSummary& steps) const {
-    const Image& reference = recipe_.expectation.file.image;
-    const int own = takesChannels(unit_, steps) ? input_.image.channels() : 1;
-    const int expected = reference.empty() ? own : reference.channels();
-    const bool makesGrey = std::ranges::any_of(steps.steps.back().arguments, [](const BoundValue& argument) {
-      return argument.value.ends_with("(gray)");
-    });
-    const BufferContext context{recipe_, input_.image, makesGrey ? own : expected, expected,
-                                owner_.conversions_};
-    Binding binding = bindPlan(unit_, context, block, steps);
+    Binding binding = bindRecipe(unit_, recipe_, input_.image, block, owner_.conversions_, steps);
     binding.plan.program->build = recipe_.build;
     binding.plan.timeoutSeconds = recipe_.timeoutSeconds.value_or(
         defaultTimeoutSeconds(input_.image.layout(), runner_.device().info().emulated));
     return binding;
+  }
+
+  void startTrace(const Plan& plan, std::optional<BlockSize> block) const {
+    Tracing* tracing = examination_.tracing;
+    if (tracing == nullptr) return;
+    if (!isTraced(outcome_.job)) return tracing->forgo();
+    const std::string& source =
+        runner_.device().info().emulated ? unit_.program.source : unit_.emulatedSource;
+    if (source.empty()) return tracing->forgo("The kernel has what only a GPU runs, such as inline PTX.");
+    tracing->start(subjectOf(plan, source, unit_, recipe_, input_.image, block, summary), sandbox_);
+  }
+
+  void conclude(const Binding& binding) {
+    const auto withBlock = [this](BlockSize block) {
+      KernelSummary unused = summary;
+      return bind(block, unused).plan;
+    };
+    examination_.conclude(binding.blockIsFree ? std::function(withBlock) : nullptr, outcome_);
   }
 
   std::optional<KernelFault> faultInRehearsal(Plan plan) const {

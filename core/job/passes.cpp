@@ -26,7 +26,7 @@ std::optional<Outcome> firstDifferingPass(Checker& checker, const Job& job, Devi
     CheckObserver nobody;
     for (const std::string& buffer : buffers) {
       Outcome outcome = checker.check(stoppedAt(job, {iteration, buffer}), device, progress, nobody);
-      if (outcome.isDefect()) return outcome;
+      if (verdictAtSight(outcome.evidence) == Verdict::Defect) return outcome;
     }
     return std::nullopt;
   };

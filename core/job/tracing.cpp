@@ -5,13 +5,15 @@ namespace seamscope {
 using namespace std::chrono_literals;
 
 void Tracing::start(Subject subject, Device& device) {
-  if (subject.plan.launches.empty()) return forgo();
-  Tracer* tracer = nullptr;
   try {
-    tracer = &device.sandbox().tracer();
-  } catch (const Error& error) {
-    return forgo(error.what());
+    subject.plan.launches.empty() ? forgo() : start(std::move(subject), device.sandbox());
+  } catch (const Error& error) {  // a built-in kernel runs without a sandbox
+    forgo(error.what());
   }
+}
+
+void Tracing::start(Subject subject, Sandbox& sandbox) {
+  Tracer* tracer = &sandbox.tracer();
   awaited_ = true;
   if (plan_ && sameWork(*plan_, subject.plan)) return;
   stop();

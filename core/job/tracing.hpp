@@ -15,6 +15,7 @@ class Tracing {
 
   /// The device outlives this.
   void start(Subject subject, Device& device);
+  void start(Subject subject, Sandbox& sandbox);
   /// The current job is not traced. `reason` is a sentence, or empty where no trace was wanted.
   void forgo(const std::string& reason = {});
   void stop();

@@ -2,10 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include <set>
 #include "core/filters/filter.hpp"
 #include "core/job/job_text.hpp"
 #include "core/recipe/recipe_text.hpp"
 #include "core/report/sweep_report.hpp"
+#include "core/trace/trace.hpp"
 
 namespace seamscope {
 namespace {
@@ -43,14 +45,29 @@ Json toJson(const Difference& difference, double tolerance) {
 }
 
 Json toJson(const Finding& finding) {
-  Json lines = Json::array();
-  for (const SourcePlace& place : finding.places) lines.push_back(place.line);
+  std::set<int> lines;
+  Json places = Json::array();
+  for (const auto& [file, line] : finding.places) {
+    lines.insert(line);
+    const std::size_t index = places.size();
+    places.push_back({{"file", file},
+                      {"line", line},
+                      {"message", index < finding.deeds.size() ? finding.deeds[index] : finding.message}});
+  }
   return {{"cause", finding.cause},
           {"evidence", finding.proven ? "proven" : "pattern"},
           {"message", finding.message},
           {"fix", finding.fix},
           {"lines", lines},
-          {"period", {{"x", orNull(finding.period.x)}, {"y", orNull(finding.period.y)}}}};
+          {"period", {{"x", orNull(finding.period.x)}, {"y", orNull(finding.period.y)}}},
+          {"places", places},
+          {"example", finding.example ? Json{{"x", finding.example->x}, {"y", finding.example->y}} : Json()},
+          {"consequences", finding.consequences}};
+}
+
+Json toJson(const Trace& trace, const Layout& image) {
+  const Layout traced = trace.smaller.value_or(image);
+  return {{"complete", trace.gaps.empty()}, {"width", traced.width}, {"height", traced.height}};
 }
 
 Json toJson(const Parameter& parameter) {
@@ -143,29 +160,31 @@ Json toJson(const Outcome& outcome) {
   Json findings = Json::array();
   for (const Finding& finding : outcome.diagnosis.findings) findings.push_back(toJson(finding));
   const bool builtIn = !job.recipe && !job.counterparts;
-  Json document{{"schema", jsonSchema},
-                {"verdict", nameOf(outcome.diagnosis.verdict)},
-                {"device", outcome.device.id},
-                {"device_name", outcome.device.name},
-                {"filter", builtIn ? Json(job.filter) : Json()},
-                {"variant", builtIn ? Json(job.variant) : Json()},
-                {"parameters", builtIn ? toJson(findFilter(job.filter), job.parameters) : Json::object()},
+  Json document{
+      {"schema", jsonSchema},
+      {"verdict", nameOf(outcome.diagnosis.verdict)},
+      {"device", outcome.device.id},
+      {"device_name", outcome.device.name},
+      {"filter", builtIn ? Json(job.filter) : Json()},
+      {"variant", builtIn ? Json(job.variant) : Json()},
+      {"parameters", builtIn ? toJson(findFilter(job.filter), job.parameters) : Json::object()},
 
-                {"block", blockText(job.block)},
-                {"shake", *job.shake},
-                {"seed", *job.seed},
-                {"milliseconds", orNull(outcome.milliseconds)},
-                {"image", toJson(outcome.input.layout())},
-                {"noise", job.conversion.noise},
-                {"output", toJson(outcome.evidence.comparison.output.layout())},
-                {"judged", toJson(outcome.evidence.comparison.judgedRegion())},
-                {"difference", toJson(outcome.evidence.difference, *job.tolerance)},
-                {"variation",
-                 {{"runs", variation.runs},
-                  {"defective_runs", variation.defectiveRuns},
-                  {"changed_pixels", variation.changedPixels}}},
-                {"findings", findings},
-                {"notes", outcome.notes}};
+      {"block", blockText(job.block)},
+      {"shake", *job.shake},
+      {"seed", *job.seed},
+      {"milliseconds", orNull(outcome.milliseconds)},
+      {"image", toJson(outcome.input.layout())},
+      {"noise", job.conversion.noise},
+      {"output", toJson(outcome.evidence.comparison.output.layout())},
+      {"judged", toJson(outcome.evidence.comparison.judgedRegion())},
+      {"difference", toJson(outcome.evidence.difference, *job.tolerance)},
+      {"variation",
+       {{"runs", variation.runs},
+        {"defective_runs", variation.defectiveRuns},
+        {"changed_pixels", variation.changedPixels}}},
+      {"trace", outcome.evidence.trace ? toJson(*outcome.evidence.trace, outcome.input.layout()) : Json()},
+      {"findings", findings},
+      {"notes", outcome.notes}};
   if (job.counterparts) {
     document.update({{"seed", nullptr}, {"reference", job.counterparts->reference.path.string()}});
     if (!job.counterparts->blockKnown) document["block"] = nullptr;

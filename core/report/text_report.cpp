@@ -57,7 +57,8 @@ std::string differenceLine(const Outcome& outcome) {
   const std::uint64_t pixels = outcome.evidence.comparison.judgedRegion().pixels();
   const std::uint64_t wrong = difference.defective();
   std::vector<std::string> parts{
-      wrong == 0 ? "No wrong pixel"
+      wrong == 0 ? (outcome.isDefect() && !outcome.job.counterparts ? "No wrong pixel in this run"
+                                                                    : "No wrong pixel")
                  : fmt::format("{} ({})", counted(wrong, "wrong pixel"), percentage(wrong, pixels))};
   if (difference.unwritten.count > 0) parts.push_back(grouped(difference.unwritten.count) + " unwritten");
   if (difference.nonFinite.count > 0) parts.push_back(grouped(difference.nonFinite.count) + " non-finite");
@@ -79,6 +80,20 @@ std::string timeLine(const Outcome& outcome) {
   return (outcome.device.emulated ? "emulator time " : "kernel ") + duration(*outcome.milliseconds);
 }
 
+std::string findingText(const Finding& finding) {
+  std::string text = fmt::format("{} ({})  {}\n  Fix: {}\n", finding.cause,
+                                 finding.proven ? "proven" : "pattern", finding.message, finding.fix);
+  for (const std::string& consequence : finding.consequences)
+    text += fmt::format("  Also: {}\n", consequence);
+  // As a compiler prints them, so that an editor can follow.
+  for (std::size_t index = 0; index < finding.places.size(); ++index) {
+    text += fmt::format("{}: {}: {}\n", describe(finding.places[index]),
+                        index == 0 ? "error: " + finding.cause : "note",
+                        index < finding.deeds.size() ? finding.deeds[index] : finding.message);
+  }
+  return text;
+}
+
 std::string textReport(const Outcome& outcome) {
   const Job& job = outcome.job;
   std::string text =
@@ -89,10 +104,7 @@ std::string textReport(const Outcome& outcome) {
   text += fmt::format("  image   {}\n", imageLine(outcome));
   if (outcome.variation.runs > 1) text += fmt::format("  runs    {}\n", variationLine(outcome.variation));
   if (!job.counterparts) text += fmt::format("  device  {}, {}\n", outcome.device.name, timeLine(outcome));
-  for (const Finding& finding : outcome.diagnosis.findings) {
-    text += fmt::format("\n{} ({})  {}\n  Fix: {}\n", finding.cause, finding.proven ? "proven" : "pattern",
-                        finding.message, finding.fix);
-  }
+  for (const Finding& finding : outcome.diagnosis.findings) text += fmt::format("\n{}", findingText(finding));
   if (outcome.kernel && !outcome.kernel->printed.empty()) {
     const std::string& printed = outcome.kernel->printed;
     text += fmt::format("\nThe kernel printed:\n{}{}", printed, printed.ends_with('\n') ? "" : "\n");

@@ -23,6 +23,9 @@ std::string variationLine(const Variation& variation);
 /// "kernel 41.2 µs", "emulator time 38 ms"; "no kernel ran".
 std::string timeLine(const Outcome& outcome);
 
+/// Its message and fix, and then a `file:line:` message for each of its places.
+std::string findingText(const Finding& finding);
+
 std::string textReport(const Outcome& outcome);
 std::string textFilterList();
 

@@ -1,6 +1,7 @@
 #include "core/sweep/sweep.hpp"
 
 #include <algorithm>
+#include "core/trace/trace.hpp"
 
 namespace seamscope {
 namespace {
@@ -22,6 +23,11 @@ SweptBlock SweptBlock::figuresOnly() const {
                        &light.outcome.variation.lastOutput}) {
     *image = Image(image->layout(), nullptr);
   }
+  light.outcome.evidence.again = {};
+  light.outcome.evidence.otherBlock.reset();
+  if (auto& trace = light.outcome.evidence.trace)
+    trace = std::make_shared<Trace>(Trace{.gaps = trace->gaps, .smaller = trace->smaller});
+  for (Finding& finding : light.outcome.diagnosis.findings) finding.map = {};
   return light;
 }
 

@@ -78,6 +78,8 @@ struct Hazard {
   bool accumulates = false;
   /// Of an uninitialised or padding read: other values there gave another result.
   bool reachesResult = false;
+  /// Of an index past its dimension: it runs on over whole rows, as when an array is filled in one loop.
+  bool flatIndex = false;
 };
 
 /// How a kernel went through a buffer of the image's size.

@@ -105,6 +105,7 @@ void Watch::indexOutside(std::int64_t index, std::size_t bound, const void* site
   Hazard& hazard =
       log_.add({Hazard::Kind::IndexPastDimension, {&sites_.siteOf(site, Actor::Deed::Read), threadId()}});
   if (hazard.count == 1) hazard.spot = {.subscript = std::to_string(index), .size = std::to_string(bound)};
+  hazard.flatIndex |= index >= 2 * static_cast<std::int64_t>(bound) + 2;
   footprints_.taint(threadId(), Hazard::Kind::IndexPastDimension);
 }
 

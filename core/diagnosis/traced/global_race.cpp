@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/diagnosis/detectors.hpp"
+#include "core/diagnosis/traced/hazards.hpp"
+#include "core/image/opencv.hpp"
+#include "core/plan/launches.hpp"
+
+namespace seamscope {
+namespace {
+
+/// How far apart the map's stripes are: rows for axis 1, columns for axis 0.
+std::optional<int> periodOfStripes(const Image& map, int axis) {
+  if (map.empty()) return std::nullopt;
+  cv::Mat1f shares;
+  cv::reduce(asMat(map) == FullRisk, shares, axis, cv::REDUCE_AVG, CV_32F);
+  std::vector<int> starts;
+  for (int line = 1; line < static_cast<int>(shares.total()); ++line) {
+    constexpr float nearlyAll = 0.8F * 255;
+    if (shares(line) > nearlyAll && shares(line - 1) <= nearlyAll) starts.push_back(line);
+  }
+  return starts.size() < 2 ? std::nullopt : std::optional(starts[1] - starts[0]);
+}
+
+std::string edgesOf(const Period& period) {
+  return period.x && !period.y ? "edge columns" : period.y && !period.x ? "edge rows" : "edges";
+}
+
+std::string extentOf(const Evidence& evidence, const Finding& finding, const Hazards& races) {
+  const std::string between = pixelsAtRisk(evidence, finding.map);
+  const std::string within = pixelsAtRisk(evidence, finding.map, RiskWithinBlock);
+  if (between.empty() && within.empty()) return fmt::format("It happens {}.", howOften(evidence, races));
+  if (between.empty() || within.empty()) return fmt::format("It puts {} at risk.", between + within);
+  return fmt::format("It puts {} at risk between blocks, and {} within a block.", between, within);
+}
+
+/// The reason, and the fix.
+std::pair<std::string, std::string> explain(const Hazard& race, const Period& period) {
+  if (overwrites(race) && race.accumulates) {
+    return {"Both read it, change it and store it, so one of the two updates can be lost.",
+            "Use an atomic, such as atomicAdd() or atomicMax(), or give each thread a place of its own and "
+            "combine them afterwards."};
+  }
+  if (overwrites(race)) {
+    return {"Nothing orders the two, so either may come last.",
+            race.actor.deed != race.other->deed ? "Set the first value in an earlier launch, or with "
+                                                  "cudaMemset(): no block can do it for the others."
+                                                : "Let one thread own each element. Check the index, and "
+                                                  "that neighbouring blocks do not overlap."};
+  }
+  if (race.acrossBlocks && race.barrierBetween) {
+    return {fmt::format("The __syncthreads() between them holds back one block and no other, so the {} of "
+                        "each {} block may see a value from the wrong step.",
+                        edgesOf(period), describe(race.blockSize)),
+            "End the kernel where the barrier is, and launch again for the next step: the end of a launch is "
+            "the barrier across blocks."};
+  }
+  if (race.actor.deed == Actor::Deed::Atomic || (race.writeComesFirst && !race.readComesFirst)) {
+    return {"Nothing makes the read wait for the write, so it may come too early.",
+            race.acrossBlocks
+                ? "Read it in a second launch: the end of a launch is the only barrier across blocks."
+                : "Put __syncthreads() between the two."};
+  }
+  return {
+      race.acrossBlocks
+          ? fmt::format(
+                "Blocks run in no fixed order, so the {} of each {} block may see the new value or the old.",
+                edgesOf(period), describe(race.blockSize))
+          : "Threads run in no fixed order, so it may see the new value or the old.",
+      "Write to a second buffer, and swap the two between iterations."};
+}
+
+}  // namespace
+
+std::optional<Finding> detectGlobalRace(const Evidence& evidence) {
+  const Hazards races = racesOf(evidence, Hazard::Kind::GlobalRace);
+  if (races.empty()) return std::nullopt;
+  const Hazard& race = **std::ranges::max_element(races, {}, [](const Hazard* each) {
+    return std::tuple(overwrites(*each), each->acrossBlocks && each->barrierBetween, each->acrossBlocks);
+  });
+  Finding finding = findingOf("global-race", evidence, race, races);
+  finding.period = {periodOfStripes(finding.map, 0), periodOfStripes(finding.map, 1)};
+  const auto [reason, fix] = explain(race, finding.period);
+  finding.message =
+      fmt::format("{} {} {}, which {} {} from another {}. {} {}", placeOf(race.actor), verbOf(race.actor),
+                  describe(race.spot), placeBeside(*race.other, race.actor), verbOf(*race.other),
+                  race.acrossBlocks ? "block" : "thread", reason, extentOf(evidence, finding, races));
+  finding.fix = fix;
+  return finding;
+}
+
+}  // namespace seamscope

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/diagnosis/detectors.hpp"
+#include "core/diagnosis/traced/hazards.hpp"
+#include "core/image/opencv.hpp"
+
+namespace seamscope {
+namespace {
+
+std::string whereOutside(const Spot& spot, const Layout& image) {
+  if (spot.memory.empty()) return "";
+  if (!spot.pixel)
+    return fmt::format(", {} its {}", spot.beforeStart ? "before the first of" : "past", spot.size);
+  const auto [x, y] = *spot.pixel;
+  return fmt::format(", {} of the {}×{} image",
+                     y < 0               ? "above the first row"
+                     : y >= image.height ? "below the last row"
+                     : x < 0             ? "left of the first column"
+                                         : "right of the last column",
+                     image.width, image.height);
+}
+
+std::string fixOf(const Hazard& hazard) {
+  const Spot& spot = hazard.spot;
+  if (spot.memory.empty())
+    return "Check that every pointer is to device memory: a host array must first be copied, with cudaMalloc "
+           "and cudaMemcpy. Check the index too.";
+  if (spot.shared && spot.size.ends_with("elements"))
+    return "Size the array for the block and a halo on both sides, add the halo's width to each index, and "
+           "launch with the block that it was sized for.";
+  if (spot.shared)
+    return "Give the launch's third argument in bytes: the cells, halo included, times their size. Check the "
+           "index too.";
+  if (!spot.pixel) return "Keep the index from 0 to one below the array's size.";
+  return hazard.actor.deed == Actor::Deed::Read ? "Clamp each neighbour's x to 0…width − 1 and y to 0…height "
+                                                  "− 1, and let threads outside the image read nothing."
+                                                : "Test x < width and y < height before every store.";
+}
+
+bool collides(const Evidence& evidence) {
+  return std::ranges::any_of(evidence.trace->hazards, [&](const Hazard& hazard) {
+    return (hazard.kind == Hazard::Kind::GlobalRace || hazard.kind == Hazard::Kind::SharedRace) &&
+           overwrites(hazard) && collidesByStrayIndex(evidence, hazard);
+  });
+}
+
+/// An index that runs on into the array's next row is a defect only where it does harm.
+std::optional<Finding> indexPastDimension(const Evidence& evidence) {
+  Hazards strays = hazardsOf(evidence, Hazard::Kind::IndexPastDimension);
+  std::erase_if(strays, [](const Hazard* stray) { return stray->flatIndex; });
+  if (strays.empty() || (evidence.difference.defective() == 0 && !collides(evidence))) return std::nullopt;
+  const Hazard& stray = *strays[0];
+  Finding finding = findingOf("out-of-bounds", evidence, stray, strays);
+  finding.message = fmt::format(
+      "{} uses the index {} in a dimension of {} elements, and so gets a cell of another row or variable. It "
+      "happens {}.",
+      placeOf(stray.actor), stray.spot.subscript, stray.spot.size, howOften(evidence, strays));
+  finding.fix =
+      "Size the array for every index, a halo on both sides included; or keep the index from 0 to one below "
+      "that size.";
+  return finding;
+}
+
+}  // namespace
+
+std::optional<Finding> detectOutOfBounds(const Evidence& evidence) {
+  Hazards strays = hazardsOf(evidence, Hazard::Kind::OutOfBounds);
+  for (const Hazard* read : hazardsOf(evidence, Hazard::Kind::PaddingRead)) {
+    if (spoilsResult(evidence, *read)) strays.push_back(read);
+  }
+  if (strays.empty()) return indexPastDimension(evidence);
+  const Hazard& stray = **std::ranges::max_element(
+      strays, {}, [](const Hazard* each) { return each->actor.deed != Actor::Deed::Read; });
+  Finding finding = findingOf("out-of-bounds", evidence, stray, strays);
+  for (const auto kind : {Hazard::Kind::PaddingRead, Hazard::Kind::IndexPastDimension}) {
+    const auto more = evidence.trace->maps.find(kind);
+    if (more == evidence.trace->maps.end() || more->second.empty() || finding.map.empty()) continue;
+    finding.map = fromMat(asMat(finding.map) | asMat(more->second));
+  }
+  finding.message = fmt::format(
+      "{} {} {}{}. {} It happens {}.", placeOf(stray.actor), verbOf(stray.actor), describe(stray.spot),
+      whereOutside(stray.spot, evidence.comparison.output.layout()),
+      stray.kind == Hazard::Kind::PaddingRead ? "That is the row's padding, and its value reaches the result."
+      : stray.actor.deed == Actor::Deed::Read ? "It gets whatever lies there, or stops the kernel."
+                                              : "It spoils whatever lies there, or stops the kernel.",
+      howOften(evidence, strays));
+  finding.fix = fixOf(stray);
+  if (collides(evidence))
+    finding.consequences.emplace_back(
+        "Stores past the end of a row land on the next, and race with the threads that own it.");
+  return finding;
+}
+
+}  // namespace seamscope

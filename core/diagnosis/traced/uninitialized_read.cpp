@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+
+#include "core/diagnosis/detectors.hpp"
+#include "core/diagnosis/traced/hazards.hpp"
+
+namespace seamscope {
+namespace {
+
+/// What follows the cell's name, and the fix.
+std::pair<std::string, std::string> explain(const Hazard& read) {
+  if (read.other) {
+    return {fmt::format("which no thread of its block has written. Some returned before the barrier on {}, "
+                        "and what they were to load is missing.",
+                        placeBeside(*read.other, read.actor)),
+            "Let every thread load its cells and reach the barrier, with coordinates clamped to the image. "
+            "Test x < width and y < height only before the store."};
+  }
+  if (read.spot.shared) {
+    return {
+        "which no thread of its block has written. Shared memory starts with whatever the block before left "
+        "there.",
+        "Fill every cell that is read: the halo with its corners, and those that fall outside the image. "
+        "Clear a sum before adding to it."};
+  }
+  if (read.launch > 0) {
+    return {"which no earlier launch has written. Memory from cudaMalloc() holds whatever was there before.",
+            "Let the earlier launch write all that this one reads, the border too; or clear the buffer with "
+            "cudaMemset()."};
+  }
+  return {"before anything has written it. Memory from cudaMalloc() holds whatever was there before.",
+          "Start from a local variable and store once, or clear the buffer with cudaMemset() first. If your "
+          "host code clears it, pass it as zeroed in --args."};
+}
+
+/// Both launches stop short of the image's edge, and the second reads what the first left out.
+bool liesInUnwrittenPart(const Evidence& evidence, const Hazard& read) {
+  const Comparison& comparison = evidence.comparison;
+  const std::optional<Pixel>& pixel = read.spot.pixel;
+  return read.launch > 0 && evidence.difference.unwritten.count > 0 && pixel &&
+         Region::of(comparison.output.layout()).contains(*pixel) && comparison.isUnwritten(*pixel);
+}
+
+}  // namespace
+
+bool readsOnlyUnwrittenPart(const Evidence& evidence) {
+  return std::ranges::all_of(hazardsOf(evidence, Hazard::Kind::UninitializedRead), [&](const Hazard* read) {
+    return !read->reachesResult || liesInUnwrittenPart(evidence, *read);
+  });
+}
+
+std::optional<Finding> detectUninitializedRead(const Evidence& evidence) {
+  Hazards reads = hazardsOf(evidence, Hazard::Kind::UninitializedRead);
+  std::erase_if(reads, [&](const Hazard* read) { return !spoilsResult(evidence, *read); });
+  if (reads.empty()) return std::nullopt;
+  const Hazard& read = *reads[0];
+  Finding finding = findingOf("uninitialized-read", evidence, read, reads);
+  const auto [reason, fix] = explain(read);
+  const std::string pixels = pixelsAtRisk(evidence, finding.map);
+  finding.message =
+      fmt::format("{} {} {}, {} Other values there change {}.", placeOf(read.actor), verbOf(read.actor),
+                  describe(read.spot), reason, pixels.empty() ? "the result" : pixels);
+  finding.fix = fix;
+  return finding;
+}
+
+}  // namespace seamscope
