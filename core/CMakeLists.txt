@@ -22,8 +22,33 @@ add_library(seamscope_core STATIC
   diagnosis/diagnosis.cpp
   diagnosis/disagreement.cpp
   diagnosis/failed_launch.cpp
+  diagnosis/patterns/arrangements.cpp
+  diagnosis/patterns/block_edges.cpp
+  diagnosis/patterns/border.cpp
+  diagnosis/patterns/channel_layout.cpp
+  diagnosis/patterns/filter_model.cpp
+  diagnosis/patterns/frame.cpp
+  diagnosis/patterns/gain.cpp
+  diagnosis/patterns/likeness.cpp
+  diagnosis/patterns/non_finite.cpp
+  diagnosis/patterns/overflow.cpp
+  diagnosis/patterns/own_period.cpp
+  diagnosis/patterns/partial_blocks.cpp
   diagnosis/patterns/patterns.cpp
+  diagnosis/patterns/pitch.cpp
+  diagnosis/patterns/race.cpp
+  diagnosis/patterns/rhythm.cpp
+  diagnosis/patterns/scene.cpp
+  diagnosis/patterns/seam.cpp
+  diagnosis/patterns/shift.cpp
+  diagnosis/patterns/stray_edges.cpp
+  diagnosis/patterns/strides.cpp
+  diagnosis/patterns/stripes.cpp
+  diagnosis/patterns/swapped_size.cpp
+  diagnosis/patterns/uncounted_channels.cpp
+  diagnosis/patterns/undo.cpp
   diagnosis/root_causes.cpp
+  diagnosis/short_grid.cpp
   diagnosis/stopped_kernel.cpp
   diagnosis/stray_writes.cpp
   diagnosis/traced/divergent_barrier.cpp

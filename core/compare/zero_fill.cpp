@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <opencv2/imgproc.hpp>
 #include "core/image/opencv.hpp"
 
 namespace seamscope {
@@ -95,10 +96,38 @@ bool isTelling(const cv::Mat& mask, const Comparison& comparison, const cv::Mat&
   return whole || (count >= 3 && lost < 0.6 && std::pow(lost, count) < 1e-4);
 }
 
+/// A thin line of zeros beside other wrong pixels is only the darkest part of their error.
+bool continuesAnError(const cv::Mat& mask, const Comparison& comparison) {
+  cv::Mat grown;
+  cv::dilate(mask, grown, cv::Mat());
+  std::vector<cv::Point> beside;
+  cv::findNonZero(grown & ~mask, beside);
+  const auto isWrong = [&](cv::Point point) {
+    return errorAt(comparison, {point.x, point.y}).kind >= ErrorKind::Wrong;
+  };
+  return cv::countNonZero(mask) <= 2 * std::ssize(beside) &&
+         2 * std::ranges::count_if(beside, isWrong) > std::ssize(beside);
+}
+
 int bitsInAny(const cv::Mat& bits) {
   int any = 0;
   for (const uchar pixel : std::span(bits.data, bits.total())) any |= pixel;
   return any;
+}
+
+/// An empty channel among wrong ones, as after an inversion, is wrong as they are.
+bool otherChannelsAreRight(int emptyChannels, const Comparison& comparison) {
+  constexpr int probes = 256;
+  const Layout& layout = comparison.output.layout();
+  cv::RNG random(1);
+  int wrong = 0;
+  for (int probe = 0; probe < probes; ++probe) {
+    const Pixel pixel{random.uniform(0, layout.width), random.uniform(0, layout.height)};
+    const int channel = probe % layout.channels;
+    wrong +=
+        (emptyChannels >> channel & 1) == 0 && errorAt(comparison, pixel, channel).kind >= ErrorKind::Wrong;
+  }
+  return wrong < probes / 16;
 }
 
 }  // namespace
@@ -107,8 +136,9 @@ Image zeroFilledPart(const Comparison& comparison, std::optional<BlockSize> bloc
   const cv::Mat filled = channelsAbove(comparison.output, 0);
   const cv::Mat wanted = channelsAbove(comparison.reference.image, comparison.reference.tolerance);
   cv::Mat mask = zeroStrips(filled, wanted, block.value_or(BlockSize{1, 1}));
-  if (!isTelling(mask, comparison, filled, wanted)) mask = 0;
-  if (const int emptyChannels = bitsInAny(wanted) & ~bitsInAny(filled); emptyChannels != 0)
+  if (!isTelling(mask, comparison, filled, wanted) || continuesAnError(mask, comparison)) mask = 0;
+  if (const int emptyChannels = bitsInAny(wanted) & ~bitsInAny(filled);
+      emptyChannels != 0 && otherChannelsAreRight(emptyChannels, comparison))
     mask |= emptyChannels;
   return cv::countNonZero(mask) > 0 ? fromMat(mask) : Image();
 }

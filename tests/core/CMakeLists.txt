@@ -3,3 +3,4 @@ seamscope_add_tests(core_tests
           sweep_report_test.cpp
   LINKS seamscope_files GTest::gmock GTest::gtest_main)
 add_subdirectory(files)
+add_subdirectory(patterns)

@@ -96,7 +96,8 @@ TEST_P(FaultyKernels, ShortGridLeavesExactlyTheRemainderUnwritten) {
   EXPECT_EQ(outcome.evidence.difference.unwritten.count, 301 * 203 - 288 * 192);
   EXPECT_EQ(outcome.evidence.difference.wrong.count, 0);
   EXPECT_EQ(outcome.diagnosis.findings.at(0).message,
-            "Nothing wrote 5,807 pixels, the last 13 columns and the last 11 rows.");
+            "Nothing wrote 5,807 pixels, the last 13 columns and the last 11 rows. The grid is rounded down: "
+            "301 / 16 = 18 blocks cover 288 columns, and 203 / 16 = 12 blocks cover 192 rows.");
   EXPECT_EQ(shareOfWrong(outcome, [](int x, int y) { return x >= 288 || y >= 192; }), 1);
 }
 

@@ -1,0 +1,126 @@
+// Errors that keep to the edges of blocks, however few of those they mark.
+#include <cmath>
+#include <set>
+
+#include "core/diagnosis/patterns/stripes.hpp"
+
+namespace seamscope::patterns {
+namespace {
+
+constexpr int deepestHalo = 8;
+
+/// A wrong halo often spoils the image's own edge too, which tells nothing about blocks.
+std::vector<Pixel> awayFromFrame(const Scene& scene) {
+  const int across = std::min(deepestHalo, scene.width / 8);
+  const int down = std::min(deepestHalo, scene.height / 8);
+  const Region inner{across, down, scene.width - 2 * across, scene.height - 2 * down};
+  std::vector<Pixel> pixels;
+  std::ranges::copy_if(scene.wrong, std::back_inserter(pixels),
+                       [&](Pixel pixel) { return inner.contains(pixel); });
+  return pixels;
+}
+
+/// So many lines on each side of the upright edges, and of the level ones.
+struct Halo {
+  int x = 0;
+  int y = 0;
+
+  bool holds(Pixel pixel, BlockSize block) const {
+    return depthInBlock(pixel.x, block.width) < x || depthInBlock(pixel.y, block.height) < y;
+  }
+  double area(BlockSize block) const {
+    return 1 - (1 - 2.0 * x / block.width) * (1 - 2.0 * y / block.height);
+  }
+};
+
+std::optional<Halo> thinnestHalo(const std::vector<Pixel>& pixels, BlockSize block) {
+  std::optional<Halo> best;
+  for (int x = 0; x <= std::min(deepestHalo, block.width / 4); ++x) {
+    for (int y = 0; y <= std::min(deepestHalo, block.height / 4); ++y) {
+      const Halo halo{x, y};
+      if (best && halo.area(block) >= best->area(block)) continue;
+      if (std::ranges::all_of(pixels, [&](Pixel pixel) { return halo.holds(pixel, block); })) best = halo;
+    }
+  }
+  return best;
+}
+
+/// That lines at random places would all lie in the halo.
+double chanceOf(const std::vector<Pixel>& pixels, BlockSize block, Halo halo) {
+  std::set<int> upright;
+  std::set<int> level;
+  for (const Pixel pixel : pixels) {
+    if (!Halo{0, halo.y}.holds(pixel, block)) upright.insert((pixel.x + block.width / 2) / block.width);
+    if (!Halo{halo.x, 0}.holds(pixel, block)) level.insert((pixel.y + block.height / 2) / block.height);
+  }
+  return std::pow(2.0 * halo.x / block.width, upright.size()) *
+         std::pow(2.0 * halo.y / block.height, level.size());
+}
+
+}  // namespace
+
+std::vector<BlockSize> likelyBlocks(const Evidence& evidence) {
+  if (!evidence.block)
+    return {{16, 16}, {32, 32}, {32, 8}, {32, 16}, {8, 8}, {32, 4}, {64, 4}, {128, 1}, {256, 1}};
+  const auto [width, height] = *evidence.block;
+  return {{width, height},
+          {2 * width, height},
+          {4 * width, height},
+          {2 * width, 2 * height},
+          {width, 4 * height}};
+}
+
+std::optional<Stripes> stripesOnEdges(const Scene& scene, const Profile& columns, const Profile& rows) {
+  const std::vector<Pixel> pixels = awayFromFrame(scene);
+  if (pixels.size() < 8) return std::nullopt;
+  std::optional<Stripes> best;
+  double leastChance = scene.evidence.block ? 0.26 : 0.02;
+  for (const BlockSize block : likelyBlocks(scene.evidence)) {
+    const std::optional<Halo> halo = thinnestHalo(pixels, block);
+    if (!halo) continue;
+    const double chance = chanceOf(pixels, block, *halo);
+    if (chance >= leastChance) continue;
+    leastChance = chance / 4;  // a likelier block gives way only to a much better fit
+    best = Stripes();
+    if (halo->x > 0) best->x = folded(columns, block.width);
+    if (halo->y > 0) best->y = folded(rows, block.height);
+  }
+  return best;
+}
+
+std::optional<Rhythm> flatRhythm(const Scene& scene) {
+  std::vector<std::int64_t> places;
+  for (const Pixel pixel : scene.wrong) {
+    if (std::min(pixel.x, scene.width - 1 - pixel.x) >= std::min(deepestHalo, scene.width / 8))
+      places.push_back(std::int64_t{pixel.y} * scene.width + pixel.x);
+  }
+  // Every divisor of the period fits too, so the longest counts.
+  for (int period = 8192; period >= 16; --period) {
+    const int deepest = std::min(deepestHalo, period / 8);
+    const auto strays = [&](std::int64_t place) {
+      return depthInBlock(static_cast<int>(place % period), period) >= deepest;
+    };
+    std::size_t tried = 0;
+    std::size_t astray = 0;
+    while (tried < places.size() && astray <= tried / 50) astray += strays(places[tried++]);
+    if (astray > tried / 50 || places.size() < 8) continue;
+
+    Rhythm rhythm{period, std::vector<double>(period)};
+    std::set<std::int64_t> edges;
+    std::set<std::int64_t> edgeColumns;
+    for (const std::int64_t place : places) {
+      if (strays(place)) continue;
+      ++rhythm.levels[place % period];
+      edges.insert((place + period / 2) / period);
+      edgeColumns.insert((place + period / 2) / period * period % scene.width);
+    }
+    if (std::pow(2.0 * deepest / period, edges.size()) > 1e-9) continue;
+    if (scene.width % period == 0 || period % scene.width == 0 || edgeColumns.size() < 2) return std::nullopt;
+    const double highest = std::ranges::max(rhythm.levels);
+    for (double& level : rhythm.levels) level /= highest;
+    return rhythm;
+  }
+  return std::nullopt;
+}
+
+}  // namespace seamscope::patterns

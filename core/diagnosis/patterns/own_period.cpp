@@ -1,0 +1,128 @@
+#include "core/diagnosis/patterns/own_period.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/image/opencv.hpp"
+
+namespace seamscope::patterns {
+namespace {
+
+constexpr int levelsOfLook = 5;
+
+/// Around the middle of the errors.
+cv::Rect partToStudy(const Scene& scene) {
+  const auto middle = [&](int Pixel::*axis) {
+    std::vector<Pixel> pixels = scene.wrong;
+    std::ranges::nth_element(pixels, pixels.begin() + std::ssize(pixels) / 2, {}, axis);
+    return pixels[pixels.size() / 2];
+  };
+  const Region& judged = scene.judged;
+  const int width = std::min(judged.width, 1024);
+  const int height = std::min(judged.height, 512 * 1024 / width);
+  return {std::clamp(middle(&Pixel::x).x - width / 2, judged.x, judged.endX() - width),
+          std::clamp(middle(&Pixel::y).y - height / 2, judged.y, judged.endY() - height), width, height};
+}
+
+cv::Mat shadesOf(const Scene& scene, const cv::Rect& part) {
+  cv::Mat shades;
+  asMat(scene.evidence.comparison.reference.image)(part).convertTo(shades, CV_32F);
+  if (scene.channels > 1) cv::transform(shades, shades, cv::Mat::ones(1, scene.channels, CV_32F));
+  cv::patchNaNs(shades);
+  return cv::min(cv::max(shades, -1e30), 1e30);
+}
+
+std::optional<Rhythm> ownRhythm(const cv::Mat& shades, bool alongX) {
+  const cv::Mat lines = alongX ? shades : cv::Mat(shades.t());
+  if (lines.cols < 2) return std::nullopt;
+  cv::Mat means;
+  cv::reduce(cv::abs(lines.colRange(1, lines.cols) - lines.colRange(0, lines.cols - 1)), means, 0,
+             cv::REDUCE_AVG, CV_64F);
+  return findRhythm(means);
+}
+
+/// Sorts the pixels by shade, contrast and curvature, in steps that divide the wrong ones.
+cv::Mat looksOf(const cv::Mat& shades, const cv::Mat& weights) {
+  cv::Mat contrast;
+  cv::Mat curvature;
+  cv::morphologyEx(shades, contrast, cv::MORPH_GRADIENT, cv::Mat());
+  cv::Laplacian(shades, curvature, CV_32F);
+  std::vector<cv::Point> wrong;
+  cv::findNonZero(weights > 0, wrong);
+  cv::Mat looks = cv::Mat::zeros(shades.size(), CV_8U);
+  if (wrong.empty()) return looks;
+  for (const cv::Mat& feature : {shades, contrast, cv::Mat(cv::abs(curvature))}) {
+    std::vector<float> values;
+    for (std::size_t index = 0; index < wrong.size(); index += wrong.size() / 1000 + 1)
+      values.push_back(feature.at<float>(wrong[index]));
+    std::ranges::sort(values);
+    looks *= levelsOfLook;
+    for (const std::size_t percent : {1, 15, 50})
+      looks += (feature >= values[values.size() * percent / 100]) / 255;
+    looks += (feature > values[values.size() * 99 / 100]) / 255;
+  }
+  return looks;
+}
+
+struct Mean {
+  double sum = 0;
+  double count = 0;
+
+  void add(double value) {
+    sum += value;
+    ++count;
+  }
+  double value() const { return shareOf(sum, count); }
+};
+
+void compareLikePixels(const Scene& scene, const Stripes& stripes, const cv::Rect& part, const cv::Mat& looks,
+                       PictureRole& role) {
+  std::array<Mean, std::size_t{levelsOfLook} * levelsOfLook * levelsOfLook> loud{};
+  auto quiet = loud;
+  for (int y = part.y; y < part.br().y; ++y) {
+    for (int x = part.x; x < part.br().x; ++x) {
+      const float weight = scene.weightAt({x, y});
+      if (weight < 0) continue;
+      const double across = stripes.flat ? stripes.flat->levelAt(y * scene.width + x)
+                            : stripes.x  ? stripes.x->levelAt(x)
+                                         : 0;
+      const double down = stripes.y ? stripes.y->levelAt(y) : 0;
+      const uchar look = looks.at<uchar>(y - part.y, x - part.x);
+      if (std::max(across, down) >= 0.5) loud[look].add(weight);
+      if (std::max(across, down) <= 0.12) quiet[look].add(weight);
+    }
+  }
+  Mean onStripes;
+  Mean between;
+  double expected = 0;
+  for (std::size_t look = 0; look < loud.size(); ++look) {
+    onStripes = {onStripes.sum + loud[look].sum, onStripes.count + loud[look].count};
+    between = {between.sum + quiet[look].sum, between.count + quiet[look].count};
+    expected += loud[look].value() * quiet[look].count;
+  }
+  if (onStripes.sum == 0 || between.count == 0) return;
+  role.between = between.value() / onStripes.value();
+  role.betweenForLikePixels = expected > 0 ? between.sum / expected : 1;
+  role.likePixels = expected / onStripes.sum;
+}
+
+}  // namespace
+
+PictureRole roleOfPicture(const Scene& scene, const Stripes& stripes) {
+  const cv::Rect part = partToStudy(scene);
+  const cv::Mat shades = shadesOf(scene, part);
+  PictureRole role{.repeats = !stripes.flat, .inStep = true, .blankBetween = true};
+  for (const bool alongX : {true, false}) {
+    const std::optional<Rhythm>& errors = alongX ? stripes.x : stripes.y;
+    if (!errors) continue;
+    const std::optional<Rhythm> own = ownRhythm(shades, alongX);
+    role.repeats &= own && (own->period % errors->period == 0 || errors->period % own->period == 0);
+    role.inStep &= own && own->period % errors->period == 0;
+    role.blankBetween &= own && own->floor < 0.1;
+  }
+  role.inStep &= role.repeats;
+  role.blankBetween &= role.inStep;
+  compareLikePixels(scene, stripes, part, looksOf(shades, scene.weights(part)), role);
+  return role;
+}
+
+}  // namespace seamscope::patterns

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/diagnosis/patterns/rhythm.hpp"
+#include "core/diagnosis/patterns/scene.hpp"
+
+namespace seamscope::patterns {
+
+/// How a scene's errors repeat.
+struct Stripes {
+  std::optional<Rhythm> x;
+  std::optional<Rhythm> y;
+  /// Along y × width + x, as the blocks of a 1D launch lie. It excludes the other two.
+  std::optional<Rhythm> flat;
+  bool cornersOnly = false;
+
+  bool empty() const { return !x && !y && !flat; }
+  /// The flat period counts as x.
+  Period period() const;
+  std::string sentence() const;
+  /// The block that holds the pixel, and the nearest beside it.
+  std::vector<Region> blocksAt(Pixel pixel, const Scene& scene) const;
+};
+
+Stripes findStripes(const Scene& scene);
+
+/// The mean weight of the errors in each column, and in each row.
+std::pair<Profile, Profile> errorProfiles(const Scene& scene);
+
+// For errors too sparse to show a rhythm in a profile; see block_edges.cpp.
+std::optional<Stripes> stripesOnEdges(const Scene& scene, const Profile& columns, const Profile& rows);
+std::optional<Rhythm> flatRhythm(const Scene& scene);
+
+/// The block of the evidence and its multiples, or where it has none the usual ones.
+std::vector<BlockSize> likelyBlocks(const Evidence& evidence);
+
+}  // namespace seamscope::patterns
