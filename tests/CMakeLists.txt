@@ -16,6 +16,7 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(gpu)
+add_subdirectory(generator)
 add_subdirectory(cli)
 if(SEAMSCOPE_VIEWER)
   add_subdirectory(gui)

@@ -5,6 +5,7 @@
 #include "core/diagnosis/detectors.hpp"
 
 #include "core/trace/trace.hpp"
+#include "core/support/text.hpp"
 
 namespace seamscope {
 namespace {
@@ -65,11 +66,16 @@ bool coversErrors(const Finding& finding, const Evidence& evidence) {
   return balance >= 0;
 }
 
+bool isCopiedPoison(const Finding& finding, const Evidence& evidence) {
+  return finding.cause == "unwritten" && evidence.trace && evidence.trace->wroteAll;
+}
+
 bool explains(const Finding& root, const Finding& later, const Evidence& evidence) {
   using enum Tier;
   const Tier tier = tierOf(later);
   if (root.cause == later.cause) return true;
   if (tier == Build) return false;
+  if (isCopiedPoison(later, evidence)) return true;
   switch (tierOf(root)) {
     case Barrier:
       return later.cause == "shared-race" || tier == Timeout || tier == Uninitialized || tier == Symptom;
@@ -91,7 +97,7 @@ bool explains(const Finding& root, const Finding& later, const Evidence& evidenc
 }  // namespace
 
 std::vector<Finding> rootCauses(std::vector<Finding> findings, const Evidence& evidence) {
-  const bool stopsShort = evidence.difference.unwritten.count > 0 && readsOnlyUnwrittenPart(evidence);
+  const bool stopsShort = evidence.difference.unwritten.count > 0 && evidence.trace && !evidence.trace->wroteAll && readsOnlyUnwrittenPart(evidence);
   std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
     const Tier tier = tierOf(finding);
     return std::pair(stopsShort && tier == Tier::Uninitialized ? Tier::Unwritten : tier,
@@ -105,7 +111,8 @@ std::vector<Finding> rootCauses(std::vector<Finding> findings, const Evidence& e
       roots.push_back(std::move(finding));
       continue;
     }
-    root->consequences.push_back(finding.message);
+    root->consequences.push_back(isCopiedPoison(finding, evidence)
+            ? "What nothing wrote reaches the result unchanged in " + counted(evidence.difference.unwritten.count, "pixel") + "." : finding.message);
     if (!root->example) std::tie(root->example, root->outlines) = std::tie(finding.example, finding.outlines);
     if (root->places.empty()) std::tie(root->places, root->deeds) = std::tie(finding.places, finding.deeds);
   }

@@ -51,7 +51,7 @@ void Footprints::mark(Pixel pixel, Hazard::Kind kind) {
 
 void Footprints::endLaunch() {
   for (const Stroke& stroke : strokes_) {
-    for (unsigned bits = taints_[stroke.thread]; bits != 0; bits &= bits - 1) {
+    for (unsigned bits = taints_[stroke.thread] & ~(1U << actedBit); bits != 0; bits &= bits - 1) {
       const int bit = std::countr_zero(bits);
       const bool withinBlock = bit == withinBlockBit;
       Image& map = mapOf(withinBlock ? Hazard::Kind::GlobalRace : static_cast<Hazard::Kind>(bit));

@@ -9,6 +9,7 @@ struct ThreadId {
   /// As in Ordering::Phase.
   std::uint32_t turn = 0;
   std::uint32_t rank = 0;
+  bool operator==(const ThreadId&) const = default;
 };
 
 /// Which thread wrote which pixel, and so where each kind of hazard can show in the picture.
@@ -27,6 +28,9 @@ class Footprints {
   void taint(ThreadId thread, Hazard::Kind kind, bool withinBlock = false) {
     taints_[serialOf(thread)] |= bitOf(kind, withinBlock);
   }
+  /// The thread writes any memory, or passes a value to its warp.
+  void act(ThreadId thread) { taints_[serialOf(thread)] |= 1U << actedBit; }
+  bool hasActed(ThreadId thread) const { return (taints_[serialOf(thread)] >> actedBit & 1) != 0; }
   void mark(Pixel pixel, Hazard::Kind kind);
 
   /// Its block and thread, and before endLaunch() what they wrote.
@@ -44,7 +48,8 @@ class Footprints {
     int length;
   };
 
-  /// The last bit is for a global race within a block.
+  // Beside a bit for each kind of hazard.
+  static constexpr int actedBit = 14;
   static constexpr int withinBlockBit = 15;
   static std::uint16_t bitOf(Hazard::Kind kind, bool withinBlock) {
     return static_cast<std::uint16_t>(1U << (withinBlock ? withinBlockBit : static_cast<int>(kind)));

@@ -25,11 +25,22 @@ Hazard& HazardLog::add(const Incident& incident) {
       entry->hazard.spot = memory->spotAt(offset, bytes, footprints_.placeAcross(actor.thread));
   }
   entry->atManyAddresses |= offset != entry->first.offset;
+  if (!entry->readerActed && racesWithRead(incident)) {
+    std::vector<ThreadId>& idle = entry->idleReaders;
+    if (!idle.empty() && (footprints_.hasActed(idle.back()) || idle.back() == other.thread)) {
+      entry->readerActed = footprints_.hasActed(idle.back());
+    } else {
+      idle.push_back(other.thread);
+    }
+  }
   ++entry->hazard.count;
   return entry->hazard;
 }
 
 void HazardLog::endLaunch() {
+  for (Entry& entry : entries_) {
+    for (const ThreadId reader : std::exchange(entry.idleReaders, {})) entry.readerActed |= footprints_.hasActed(reader);
+  }
   const auto actorOf = [this](const Party& party) {
     Actor actor{party.site->deed, party.site->places};
     footprints_.locate(actor, party.thread);
@@ -42,14 +53,18 @@ void HazardLog::endLaunch() {
   }
 }
 
-/// A look before a store that any stale value leaves right: `if (v > *most) atomicMax(most, v)`, the first
-/// guess of a compare-and-swap loop, or `if (!*flag) *flag = 1`. Stores that differ are a hazard of their
-/// own.
+bool HazardLog::racesWithRead(const Incident& incident) {
+  return (incident.kind == Hazard::Kind::GlobalRace || incident.kind == Hazard::Kind::SharedRace) &&
+         incident.other.site->deed == Actor::Deed::Read;
+}
+
+/// A read by threads that write nothing, as those outside the image do with clamped coordinates. Or a look
+/// before a store that any stale value leaves right: `if (v > *most) atomicMax(most, v)`, the first guess of a
+/// compare-and-swap loop, or `if (!*flag) *flag = 1`. Stores that differ are a hazard of their own.
 bool HazardLog::isIdiom(const Entry& entry) {
   const auto& [kind, actor, other, memory, offset, bytes] = entry.first;
-  if ((kind != Hazard::Kind::GlobalRace && kind != Hazard::Kind::SharedRace) ||
-      other.site->deed != Actor::Deed::Read)
-    return false;
+  if (!racesWithRead(entry.first)) return false;
+  if (!entry.readerActed) return true;
   return actor.site->deed == Actor::Deed::Atomic ? other.site->precedesAtomic
                                                  : other.site->precedesStore && !entry.atManyAddresses;
 }

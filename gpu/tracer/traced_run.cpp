@@ -8,6 +8,7 @@
 
 #include "core/support/text.hpp"
 #include "gpu/emulator/texture.hpp"
+#include "core/image/opencv.hpp"
 
 namespace seamscope::tracer {
 namespace {
@@ -41,17 +42,16 @@ double threadsOf(const Launch& launch) {
   return static_cast<double>(launch.grid.count()) * static_cast<double>(launch.block.count());
 }
 
-Image untouchedIn(const Memory& result) {
-  Image mask(result.layout.mask());
-  bool any = false;
-  for (int y = 0; y < mask.height(); ++y) {
-    for (int x = 0; x < mask.width(); ++x) {
-      const bool untouched = !result.shadow.wasWritten(y * result.pitch + x * result.layout.pixelBytes());
-      mask.row<std::uint8_t>(y)[x] = untouched ? 255 : 0;
-      any |= untouched;
+/// For each pixel, how many of its samples were written.
+cv::Mat1b samplesWritten(const Memory& result) {
+  const Layout& layout = result.layout;
+  cv::Mat1b counts(layout.height, layout.width, std::uint8_t{0});
+  for (int y = 0; y < layout.height; ++y) {
+    for (std::size_t sample = 0; sample < layout.rowSamples(); ++sample) {
+      if (result.shadow.wasWritten(y * result.pitch + sample * sampleBytes(layout.type))) ++counts[y][sample / layout.channels];
     }
   }
-  return any ? mask : Image();
+  return counts;
 }
 
 }  // namespace
@@ -88,8 +88,10 @@ Trace TracedRun::trace() {
   trace.launches = blocks_.size();
   firstOutputs_ = outputs();
   if (whole) {
-    if (plan_.buffers[plan_.result.index].contents != Contents::Poison)
-      trace.untouched = untouchedIn(watch.buffer(plan_.result));
+    const Buffer& result = plan_.buffers[plan_.result.index];
+    const cv::Mat written = samplesWritten(watch.buffer(plan_.result));
+    trace.wroteAll = cv::countNonZero(written != result.layout.channels) == 0;
+    if (!trace.wroteAll && result.contents != Contents::Poison) trace.untouched = fromMat(written == 0);
     return trace;
   }
   const bool starved = trace.fault && trace.fault->kind == Fault::Kind::Timeout;

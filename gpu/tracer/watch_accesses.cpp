@@ -57,6 +57,7 @@ void Watch::follow(const Touch& touch, Access access) {
     return;
   }
   if (deed == Actor::Deed::Atomic && touch.memory->startsUnwritten) readUnwritten(touch);
+  footprints_.act(threadId());
   const bool signals = (deed == Actor::Deed::Atomic || (global && access == Access::VolatileWrite)) &&
                        ordering_.release(address);
   races_.write(touch, signals || deed == Actor::Deed::Atomic);

@@ -88,6 +88,7 @@ void Watch::leaveBarrier() {
 void Watch::waitForWarp() {
   constexpr std::uint64_t workOfMeeting = 8;
   work_ += workOfMeeting;
+  footprints_.act(threadId());
   leaveThread();
   barriers_.pause(ordering_.rank(), nullptr);
 }

@@ -46,6 +46,18 @@ bool collides(const Evidence& evidence) {
   });
 }
 
+/// With all else that a stray index leads to.
+Image mapOfStrays(const Evidence& evidence) {
+  using enum Hazard::Kind;
+  cv::Mat all;
+  for (const auto& [kind, map] : evidence.trace->maps) {
+    const bool isRace = kind == GlobalRace || kind == SharedRace;
+    if (map.empty() || kind == DivergentBarrier || (isRace && !collides(evidence))) continue;
+    all = all.empty() ? asMat(map) != NoRisk : all | (asMat(map) != NoRisk);
+  }
+  return all.empty() ? Image() : fromMat(all);
+}
+
 /// An index that runs on into the array's next row is a defect only where it does harm.
 std::optional<Finding> indexPastDimension(const Evidence& evidence) {
   Hazards strays = hazardsOf(evidence, Hazard::Kind::IndexPastDimension);
@@ -53,6 +65,7 @@ std::optional<Finding> indexPastDimension(const Evidence& evidence) {
   if (strays.empty() || (evidence.difference.defective() == 0 && !collides(evidence))) return std::nullopt;
   const Hazard& stray = *strays[0];
   Finding finding = findingOf("out-of-bounds", evidence, stray, strays);
+  finding.map = mapOfStrays(evidence);
   finding.message = fmt::format(
       "{} uses the index {} in a dimension of {} elements, and so gets a cell of another row or variable. It "
       "happens {}.",
@@ -74,11 +87,7 @@ std::optional<Finding> detectOutOfBounds(const Evidence& evidence) {
   const Hazard& stray = **std::ranges::max_element(
       strays, {}, [](const Hazard* each) { return each->actor.deed != Actor::Deed::Read; });
   Finding finding = findingOf("out-of-bounds", evidence, stray, strays);
-  for (const auto kind : {Hazard::Kind::PaddingRead, Hazard::Kind::IndexPastDimension}) {
-    const auto more = evidence.trace->maps.find(kind);
-    if (more == evidence.trace->maps.end() || more->second.empty() || finding.map.empty()) continue;
-    finding.map = fromMat(asMat(finding.map) | asMat(more->second));
-  }
+  finding.map = mapOfStrays(evidence);
   finding.message = fmt::format(
       "{} {} {}{}. {} It happens {}.", placeOf(stray.actor), verbOf(stray.actor), describe(stray.spot),
       whereOutside(stray.spot, evidence.comparison.output.layout()),

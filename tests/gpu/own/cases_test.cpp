@@ -11,7 +11,7 @@ namespace {
 using Cases = OwnKernels;
 RUN_ON_EACH_DEVICE(Cases);
 
-TEST_P(Cases, AllRunAndTheCleanOnesGiveExactlyWhatAnH100Wrote) {
+TEST_P(Cases, EachGetsItsCauseAndLineAndTheCleanOnesGiveExactlyWhatAnH100Wrote) {
   SKIP_WITHOUT_PUBLIC_IMAGES();
   const std::filesystem::path cases = publicImages().parent_path() / "cases";
   int clean = 0;
@@ -24,7 +24,16 @@ TEST_P(Cases, AllRunAndTheCleanOnesGiveExactlyWhatAnH100Wrote) {
       options.insert(options.end(), {"--" + option.key(), option.value()});
     const Outcome outcome = check(jobFor(options));
     EXPECT_EQ(outcome.isDefect(), !each.at("causes").empty()) << textReport(outcome);
-    if (!each.at("causes").empty()) continue;
+    if (!each.at("causes").empty()) {
+      ASSERT_THAT(each.at("causes"), testing::Contains(firstCause(outcome))) << textReport(outcome);
+      const auto isWanted = [&](const SourcePlace& place) {
+        return std::ranges::count(each.at("lines"), nlohmann::json(place.line)) > 0;
+      };
+      EXPECT_TRUE(each.at("lines").empty() ||
+                  std::ranges::any_of(outcome.diagnosis.findings[0].places, isWanted))
+          << textReport(outcome);
+      continue;
+    }
     ++clean;
     EXPECT_TRUE(sameValues(outcome.evidence.comparison.output, loadImage(data + ".gpu1.npy").image)) << name;
   }

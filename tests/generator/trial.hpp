@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/job/checker.hpp"
+#include "tests/generator/specimen.hpp"
+
+namespace seamscope::generator {
+
+struct Trial {
+  /// The first finding's cause, or "none".
+  std::string named;
+  /// A fault that only the picture can show left no mark on this one, so there was nothing to name.
+  bool leftNoMark = false;
+  /// Unset where the fault or the finding has no line.
+  std::optional<bool> namedLine;
+  /// The source, and the report.
+  std::string account;
+};
+
+/// Writes the specimen's source to `file`, and checks it as `seamscope check` would.
+Trial tryOn(const Specimen& specimen, const std::filesystem::path& file, Checker& checker, Device& device);
+
+/// The sample scene, and the photographs under SEAMSCOPE_TEST_DATA if `withPhotographs`.
+std::vector<Image> scenes(bool withPhotographs);
+
+}  // namespace seamscope::generator
