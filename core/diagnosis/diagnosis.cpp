@@ -3,14 +3,31 @@
 #include "core/diagnosis/detectors.hpp"
 #include "core/diagnosis/patterns/patterns.hpp"
 #include "core/diagnosis/root_causes.hpp"
+#include "core/trace/trace.hpp"
 
 namespace seamscope {
 namespace {
 
+/// Then the trace disproves a shear. A transposed picture steps by rows too, but only a square one.
+bool stepsByRows(const Evidence& evidence) {
+  const Image& output = evidence.comparison.output;
+  if (!evidence.trace || output.width() == output.height()) return false;
+  const std::vector<Walk>& walks = evidence.trace->walks;
+  return !walks.empty() &&
+         std::ranges::all_of(walks, [](const Walk& walk) { return walk.step == walk.pitch; });
+}
+
 /// Two runs of one kernel differ by nothing but a race, or by a seam if their blocks do.
 std::vector<Finding> patternsIn(const Evidence& evidence) {
   if (evidence.launchFailure) return {};
-  if (!evidence.disagreement) return inferPatterns(evidence);
+  if (!evidence.disagreement) {
+    std::vector<Finding> patterns = inferPatterns(evidence);
+    if (stepsByRows(evidence))
+      std::erase_if(patterns, [](const Finding& finding) {
+        return finding.cause == "pitch" || finding.cause == "swapped-size";
+      });
+    return patterns;
+  }
   if (evidence.disagreement->between != Disagreement::Between::Blocks) return {};
   std::vector<Finding> seams = inferPatterns(evidence);
   std::erase_if(seams, [](const Finding& finding) { return finding.cause != "block-seam"; });

@@ -4,8 +4,8 @@
 
 #include "core/diagnosis/detectors.hpp"
 
-#include "core/trace/trace.hpp"
 #include "core/support/text.hpp"
+#include "core/trace/trace.hpp"
 
 namespace seamscope {
 namespace {
@@ -97,7 +97,8 @@ bool explains(const Finding& root, const Finding& later, const Evidence& evidenc
 }  // namespace
 
 std::vector<Finding> rootCauses(std::vector<Finding> findings, const Evidence& evidence) {
-  const bool stopsShort = evidence.difference.unwritten.count > 0 && evidence.trace && !evidence.trace->wroteAll && readsOnlyUnwrittenPart(evidence);
+  const bool stopsShort = evidence.difference.unwritten.count > 0 && evidence.trace &&
+                          !evidence.trace->wroteAll && readsOnlyUnwrittenPart(evidence);
   std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
     const Tier tier = tierOf(finding);
     return std::pair(stopsShort && tier == Tier::Uninitialized ? Tier::Unwritten : tier,
@@ -112,7 +113,9 @@ std::vector<Finding> rootCauses(std::vector<Finding> findings, const Evidence& e
       continue;
     }
     root->consequences.push_back(isCopiedPoison(finding, evidence)
-            ? "What nothing wrote reaches the result unchanged in " + counted(evidence.difference.unwritten.count, "pixel") + "." : finding.message);
+                                     ? "What nothing wrote reaches the result unchanged in " +
+                                           counted(evidence.difference.unwritten.count, "pixel") + "."
+                                     : finding.message);
     if (!root->example) std::tie(root->example, root->outlines) = std::tie(finding.example, finding.outlines);
     if (root->places.empty()) std::tie(root->places, root->deeds) = std::tie(finding.places, finding.deeds);
   }

@@ -103,8 +103,8 @@ struct Trace {
   std::vector<Walk> walks;
   /// For a kind of hazard, a Risk for each pixel of the result.
   std::map<Hazard::Kind, Image> maps;
-  /// The result's pixels that no launch wrote, where it has no poison to show them. Empty if there are none, or
-  /// not all launches were traced.
+  /// The result's pixels that no launch wrote, where it has no poison to show them. Empty if there are none,
+  /// or not all launches were traced.
   Image untouched;
   /// Every sample of the result was written, so what looks unwritten is a copy of memory that was.
   bool wroteAll = false;

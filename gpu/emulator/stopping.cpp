@@ -26,15 +26,14 @@ void setLine(CodeSite& site, const char* file, int line) {
   site.line = line;
 }
 
-/// Returns whether the instruction is in a user's code.
-bool setInstruction(CodeSite& site, const void* instruction) {
+/// Only if it is in a user's code.
+void setInstruction(CodeSite& site, const void* instruction) {
   Dl_info library{};
   if (dladdr(instruction, &library) == 0 || !std::string_view(library.dli_fname).ends_with(moduleSuffix))
-    return false;
+    return;
   std::snprintf(site.library.data(), site.library.size(), "%s", library.dli_fname);
   site.offset =
       reinterpret_cast<std::uintptr_t>(instruction) - reinterpret_cast<std::uintptr_t>(library.dli_fbase);
-  return true;
 }
 
 /// Only the first of several threads that fail at once gets to speak.
@@ -81,8 +80,8 @@ void onSignal(int signal, siginfo_t* info, void* context) {
                      : signal == SIGFPE ? beginLastWords(DivisionByZero, "divided by zero")
                      : signal == SIGSEGV || signal == SIGBUS ? beginLastWords(IllegalAddress, illegal.data())
                                                              : beginLastWords(Crash, "aborted");
-  if (!setInstruction(words.site, instruction) && lastSite != nullptr)
-    setInstruction(words.site, static_cast<const char*>(lastSite) - 1);
+  setInstruction(words.site, instruction);
+  if (lastSite != nullptr) setInstruction(words.lastCall, static_cast<const char*>(lastSite) - 1);
   endLastWords();
 }
 

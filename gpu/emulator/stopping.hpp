@@ -22,6 +22,8 @@ struct LastWords {
   /// A sentence without its place and full stop.
   std::array<char, 512> message{};
   CodeSite site;
+  /// Where the kernel last called the emulator, for a `site` that has no line.
+  CodeSite lastCall;
   /// The first conversion of a float that its integer type cannot hold. The kernel goes on after it.
   CodeSite conversion;
 };

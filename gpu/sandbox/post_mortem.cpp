@@ -44,10 +44,15 @@ SourcePlace PostMortem::placeOf(const emulator::CodeSite& site) const {
   return {};
 }
 
+SourcePlace PostMortem::placeOf(const emulator::LastWords& words) const {
+  const SourcePlace place = placeOf(words.site);
+  return place.line > 0 ? place : placeOf(words.lastCall);
+}
+
 KernelFault PostMortem::ofDeath() const {
   const emulator::LastWords& words = link.lastWords();
   if (words.spoken) {
-    const SourcePlace place = placeOf(words.site);
+    const SourcePlace place = placeOf(words);
     return {{words.kind, place}, textIn(words.message) + at(place) + "."};
   }
   const int status = link.end();
@@ -59,7 +64,7 @@ KernelFault PostMortem::ofDeath() const {
 
 KernelFault PostMortem::ofTimeout(double seconds) const {
   const emulator::LastWords& words = link.lastWords();
-  const SourcePlace place = words.spoken ? placeOf(words.site) : SourcePlace();
+  const SourcePlace place = words.spoken ? placeOf(words) : SourcePlace();
   const std::string where = place.line == 0 ? "" : fmt::format(" {}{}.", textIn(words.message), at(place));
   return {{Fault::Kind::Timeout, place},
           fmt::format("It had not ended after {} s, and was stopped.{}", brief(seconds), where)};

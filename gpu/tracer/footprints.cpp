@@ -75,6 +75,17 @@ void Footprints::locate(Actor& actor, ThreadId thread) const {
     actor.cover = Region::spanning({written.left, written.top}, {written.right, written.bottom});
 }
 
+bool Footprints::isIdle(ThreadId thread) const {
+  if ((taints_[serialOf(thread)] >> actedBit & 1) != 0) return false;
+  const auto& [kernel, grid, block, sharedBytes, arguments] = *launch_;
+  const Extent outer = indexIn(grid, blocks_[thread.turn]);
+  const Extent inner = indexIn(block, thread.rank);
+  const std::uint64_t x = outer.x * block.x + inner.x;
+  if (grid.y * block.y == 1) return x >= mask_.pixels();
+  return std::cmp_greater_equal(x, mask_.width) ||
+         std::cmp_greater_equal(outer.y * block.y + inner.y, mask_.height);
+}
+
 std::optional<double> Footprints::placeAcross(ThreadId thread) const {
   const auto& [kernel, grid, block, sharedBytes, arguments] = *launch_;
   if (grid.y * block.y == 1) return std::nullopt;

@@ -30,7 +30,8 @@ class Footprints {
   }
   /// The thread writes any memory, or passes a value to its warp.
   void act(ThreadId thread) { taints_[serialOf(thread)] |= 1U << actedBit; }
-  bool hasActed(ThreadId thread) const { return (taints_[serialOf(thread)] >> actedBit & 1) != 0; }
+  /// It lies outside the image, and so far has not acted.
+  bool isIdle(ThreadId thread) const;
   void mark(Pixel pixel, Hazard::Kind kind);
 
   /// Its block and thread, and before endLaunch() what they wrote.

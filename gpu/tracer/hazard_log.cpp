@@ -27,11 +27,8 @@ Hazard& HazardLog::add(const Incident& incident) {
   entry->atManyAddresses |= offset != entry->first.offset;
   if (!entry->readerActed && racesWithRead(incident)) {
     std::vector<ThreadId>& idle = entry->idleReaders;
-    if (!idle.empty() && (footprints_.hasActed(idle.back()) || idle.back() == other.thread)) {
-      entry->readerActed = footprints_.hasActed(idle.back());
-    } else {
-      idle.push_back(other.thread);
-    }
+    entry->readerActed = !footprints_.isIdle(other.thread);
+    if (idle.empty() || idle.back() != other.thread) idle.push_back(other.thread);
   }
   ++entry->hazard.count;
   return entry->hazard;
@@ -39,7 +36,8 @@ Hazard& HazardLog::add(const Incident& incident) {
 
 void HazardLog::endLaunch() {
   for (Entry& entry : entries_) {
-    for (const ThreadId reader : std::exchange(entry.idleReaders, {})) entry.readerActed |= footprints_.hasActed(reader);
+    for (const ThreadId reader : std::exchange(entry.idleReaders, {}))
+      entry.readerActed |= !footprints_.isIdle(reader);
   }
   const auto actorOf = [this](const Party& party) {
     Actor actor{party.site->deed, party.site->places};
@@ -58,9 +56,9 @@ bool HazardLog::racesWithRead(const Incident& incident) {
          incident.other.site->deed == Actor::Deed::Read;
 }
 
-/// A read by threads that write nothing, as those outside the image do with clamped coordinates. Or a look
-/// before a store that any stale value leaves right: `if (v > *most) atomicMax(most, v)`, the first guess of a
-/// compare-and-swap loop, or `if (!*flag) *flag = 1`. Stores that differ are a hazard of their own.
+/// A read by threads outside the image, with clamped coordinates, that then write nothing. Or a look
+/// before a store that any stale value leaves right: `if (v > *most) atomicMax(most, v)`, the first guess of
+/// a compare-and-swap loop, or `if (!*flag) *flag = 1`. Stores that differ are a hazard of their own.
 bool HazardLog::isIdiom(const Entry& entry) {
   const auto& [kind, actor, other, memory, offset, bytes] = entry.first;
   if (!racesWithRead(entry.first)) return false;

@@ -42,14 +42,13 @@ class HazardLog {
     Incident first;
     Hazard hazard;
     bool atManyAddresses = false;
-    /// Of a race with a read: whether any reader did something with it, and those that have yet to.
+    /// Of a race with a read: whether any reader counts, and those that may yet.
     bool readerActed = false;
     std::vector<ThreadId> idleReaders;
   };
 
   static bool racesWithRead(const Incident& incident);
   static bool isIdiom(const Entry& entry);
-  
 
   Footprints& footprints_;
   std::size_t launches_ = 0;

@@ -70,7 +70,7 @@ void MemoryMap::addVariables(const TracedCode& code) {
   for (const AddressRange& segment : library.segments()) add(segment);
 }
 
-void MemoryMap::beginLaunch(const BoundLaunch& bound) {
+void MemoryMap::beginLaunch(const BoundLaunch& bound, const std::vector<const void*>& pointers) {
   dynamicShared_->range.bytes = bound.launch->sharedBytes;
   dynamicShared_->shadow = {};
   std::size_t used = 0;
@@ -78,6 +78,7 @@ void MemoryMap::beginLaunch(const BoundLaunch& bound) {
     if (used == arguments_.size()) arguments_.emplace_back();
     arguments_[used++].range = {list.data(), std::span(list).size_bytes()};
   };
+  allow(pointers);
   allow(bound.values);
   for (const auto& value : bound.values) {
     const auto* packed = std::get_if<Packed<DeviceImage>>(&value);

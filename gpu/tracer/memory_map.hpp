@@ -16,7 +16,7 @@ class MemoryMap {
   MemoryMap(const Plan& plan, const PlanRunner& runner, const TracedCode& code);
 
   /// Names the buffers as this launch's kernel does, and sizes its dynamic shared memory.
-  void beginLaunch(const BoundLaunch& bound);
+  void beginLaunch(const BoundLaunch& bound, const std::vector<const void*>& pointers);
 
   Memory* holding(const void* address, std::size_t bytes);
   /// The buffer or array that an address just outside was most likely meant for.

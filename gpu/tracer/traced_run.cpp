@@ -6,9 +6,9 @@
 #include <cstring>
 #include <list>
 
+#include "core/image/opencv.hpp"
 #include "core/support/text.hpp"
 #include "gpu/emulator/texture.hpp"
-#include "core/image/opencv.hpp"
 
 namespace seamscope::tracer {
 namespace {
@@ -48,7 +48,8 @@ cv::Mat1b samplesWritten(const Memory& result) {
   cv::Mat1b counts(layout.height, layout.width, std::uint8_t{0});
   for (int y = 0; y < layout.height; ++y) {
     for (std::size_t sample = 0; sample < layout.rowSamples(); ++sample) {
-      if (result.shadow.wasWritten(y * result.pitch + sample * sampleBytes(layout.type))) ++counts[y][sample / layout.channels];
+      if (result.shadow.wasWritten(y * result.pitch + sample * sampleBytes(layout.type)))
+        ++counts[y][sample / layout.channels];
     }
   }
   return counts;

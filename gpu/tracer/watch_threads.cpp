@@ -16,7 +16,7 @@ Watch::Watch(const Plan& plan, const PlanRunner& runner, const TracedCode& code,
 void Watch::beginLaunch(const BoundLaunch& launch) {
   kernel_ = code_.entry(launch.launch->kernel);
   call_.emplace(KernelEntry{.runThread = runThread}, launch);
-  memories_.beginLaunch(launch);
+  memories_.beginLaunch(launch, call_->arguments());
   ordering_.beginLaunch();
   footprints_.beginLaunch(*launch.launch);
   log_.beginLaunch(*launch.launch);

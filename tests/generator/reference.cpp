@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "core/image/display_range.hpp"
+#include "core/image/region.hpp"
 #include "tests/generator/specimen.hpp"
 #include "tests/support/images.hpp"
-#include "core/image/region.hpp"
 
 namespace seamscope::generator {
 namespace {

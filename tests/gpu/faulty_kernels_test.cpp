@@ -191,9 +191,10 @@ TEST(EmulatedRaces, AMissingBarrierSpoilsBandsAndSparesASingleWarp) {
     wrongInARow.insert(wrong);
   }
   EXPECT_EQ(wrongInARow, (std::set<int>{0, 32}));
-  EXPECT_NE(checker.check(jobOf("triangular/missing-barrier", image, {8, 4}), devices.open("emulator"))
-                .diagnosis.verdict,
-            Verdict::Defect);
+  const Outcome oneWarp =
+      checker.check(jobOf("triangular/missing-barrier", image, {8, 4}), devices.open("emulator"));
+  EXPECT_EQ(oneWarp.evidence.difference.defective(), 0);
+  EXPECT_EQ(firstCause(oneWarp), "shared-race");
 }
 
 }  // namespace

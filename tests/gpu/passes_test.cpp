@@ -69,7 +69,8 @@ TEST(PassSearch, FindsAnErrorThatTakesManyStepsToArrive) {
   int first = 0;
   const auto differsAt = [&](int iteration) {
     return std::ranges::any_of(std::array{"east flux", "south flux", ""}, [&](const char* buffer) {
-      return checker.check(stoppedAt(job, {iteration, buffer}), devices.open("emulator")).isDefect();
+      return checker.check(stoppedAt(job, {iteration, buffer}), devices.open("emulator"))
+                 .evidence.difference.defective() > 0;
     });
   };
   while (!differsAt(++first)) ASSERT_LT(first, 100);

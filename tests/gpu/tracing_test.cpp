@@ -18,7 +18,7 @@ std::string textOf(const SourcePlace& place) {
   return line;
 }
 
-TEST(CorrectKernels, TraceCleanOnManyBlockShapes) {
+TEST(CorrectKernelTraces, AreCleanOnManyBlockShapes) {
   Devices devices;
   Checker checker;
   const std::array images{noise({45, 37, 3}), noise({33, 20, 1, U16}), noise({19, 41, 4, F32})};
@@ -77,6 +77,7 @@ TEST_P(BuiltInTraces, TheMapOfALargeImageHasEveryStripe) {
   const Outcome outcome = check(jobOf("gradient/in-place", noise({1300, 1001}), {32, 8}));
   ASSERT_TRUE(outcome.evidence.trace->smaller);
   const Image& map = outcome.diagnosis.findings.at(0).map;
+  ASSERT_FALSE(map.empty());
   for (int y = 1; y < 1001; ++y)
     EXPECT_EQ(map.at(y * 13 % 1300, y), y % 8 == 0 || y % 8 == 7 ? FullRisk : RiskWithinBlock) << y;
 }

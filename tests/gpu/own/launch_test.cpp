@@ -127,7 +127,9 @@ TEST_P(Launches, NoBoundsGuardIsAFaultOnlyWhereTheBlocksOverhang) {
   int i = (blockIdx.y * blockDim.y + threadIdx.y) * width + blockIdx.x * blockDim.x + threadIdx.x;
   dst[i] = src[i];
 })";
-  EXPECT_THAT(run(source, against(image)), Reports("out-of-bounds (proven)  The kernel changed"));
+  EXPECT_THAT(run(source, against(image)),
+              AllOf(Reports("out-of-bounds (proven)  kernel.cu:3 writes dst[x=0, y=53]"),
+                    Reports("The kernel changed 828 bytes")));
   image = noise({64, 48});
   EXPECT_THAT(run(source), AllOf(IsExact(), Reports("8×8 blocks")));
 }

@@ -135,13 +135,13 @@ TEST_P(Races, EveryFormOfAccessIsSeen) {
                                     "__global__ void kernel(uchar4* image, int width, int height) { PIXEL "
                                     "const int i = y * width + x;\nif (x > 0) { " +
                                     access + "} }",
-                                against(image, {"--args", "inout, width, height"}));
+                                {"--args", "inout, width, height"});
     EXPECT_THAT(outcome, isProven("global-race", {2})) << access;
   }
   EXPECT_THAT(run("__global__ void kernel(cudaTextureObject_t texture, uchar4* image, int width, int height) "
                   "{ PIXEL\n"
                   "((uchar4*)((char*)image + y * 512))[x] = tex2D<uchar4>(texture, x - 1, y); }",
-                  against(image, {"--args", "inout, inout, width, height"})),
+                  {"--args", "inout, inout, width, height"}),
               isProven("global-race", {2}));
 }
 
@@ -150,7 +150,9 @@ TEST_P(Races, AThreadOutsideTheImageMayReadWhatItThrowsAway) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
     const int value = image[min(y, height - 1) * width + min(x, width - 1)];
     if (x < width && y < height) image[y * width + x] = 255 - value;
-  })", against(inverted(image), {"--args", "inout, width, height"})), TracesClean());
+  })",
+                  against(inverted(image), {"--args", "inout, width, height"})),
+              TracesClean());
 }
 
 TEST_P(Races, TheIdiomsOfCorrectCodeAreNotAccused) {
@@ -161,7 +163,8 @@ TEST_P(Races, TheIdiomsOfCorrectCodeAreNotAccused) {
   EXPECT_THAT(with("flag = 1;"), AllOf(TracesClean(), Reports("all write the same value")));
   for (const std::string idiom :
        {"if (flag == 0) flag = 1;",
-           "struct Cell { __device__ Cell() {} int value; }; __shared__ Cell cells[256]; cells[t].value = x;", "if (inside && src[i] > most) atomicMax(&most, src[i]);",
+        "struct Cell { __device__ Cell() {} int value; }; __shared__ Cell cells[256]; cells[t].value = x;",
+        "if (inside && src[i] > most) atomicMax(&most, src[i]);",
         "int old = *(int*)&real, seen; do { seen = old; old = atomicCAS((int*)&real, seen, "
         "__float_as_int(fmaxf(t, __int_as_float(seen)))); } while (old != seen);",
         "if (t == 0) { while (atomicCAS(&flag, 0, 1) != 0) {} total += x; __threadfence(); atomicExch(&flag, "

@@ -112,10 +112,13 @@ TEST_P(References, TheExampleIsRightInADebugBuildAndWrongInARelease) {
     return std::floor(sum / 32);
   });
   const std::string source = readFile(example("warp_mean.cu"));
-  EXPECT_THAT(run(source, against(means, {"--optimize", "debug"})), IsExact());
-  EXPECT_EQ(firstCause(run(source)), "build-dependent");
+  const Outcome debug = run(source, against(means, {"--optimize", "debug"}));
+  EXPECT_EQ(debug.evidence.difference.largest, 0);
+  EXPECT_EQ(firstCause(debug), "shared-race");
+  EXPECT_EQ(firstCause(run(source, {"--no-trace"})), "build-dependent");
   const Outcome ladder = run(source, against(means, {"--optimize", "all"}));
-  EXPECT_EQ(firstCause(ladder), "build-dependent") << textReport(ladder);
+  EXPECT_EQ(firstCause(ladder), "shared-race") << textReport(ladder);
+  EXPECT_EQ(ladder.diagnosis.findings.back().cause, "build-dependent");
   EXPECT_EQ(ladder.kernel->ladder.size(), 6);
   EXPECT_THAT(ladder, Reports("The reference matches the debug build"));
   EXPECT_EQ(testing::Value(ladder, Reports("tests the host's compiler, not NVIDIA's")), emulated());
