@@ -54,6 +54,7 @@ std::optional<std::string> otherGrid(const Layout& image, const Region& written,
 
 std::optional<std::string> shortGridOf(const Layout& image, const Region& written,
                                        std::optional<BlockSize> block) {
+  if (!block && image.pixels() < 64) return std::nullopt;
   const std::vector<int> usual{16, 32, 8, 64, 128, 256, 4};
   const auto across = spanThatCovers(image.width, written.width,
                                      likelySpans(block ? std::optional(block->width) : std::nullopt, usual));

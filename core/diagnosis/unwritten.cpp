@@ -67,6 +67,7 @@ std::optional<Gap> tailOf(const cv::Mat& marks, const Evidence& evidence) {
   const std::int64_t written = first - marks.data;
   const auto reason = shortFlatGridOf(evidence.comparison.output.layout(), written, evidence.block);
   const Pixel start{static_cast<int>(written % marks.cols), static_cast<int>(written / marks.cols)};
+  if (marks.rows == 1 && !reason) return std::nullopt;
   if (start.x == 0 && (!reason || !evidence.block || evidence.block->height > 1)) return std::nullopt;
   Gap gap{fmt::format("all from x={}, y={} on", start.x, start.y),
           reason.value_or(""),

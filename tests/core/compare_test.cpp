@@ -54,7 +54,7 @@ TEST(Difference, UnwrittenIsADefectEvenWhereThePoisonIsTheRightValue) {
   const Diagnosis diagnosis = diagnose(evidenceOf({image, imageOf({4, 1}, {0, 0, 1, 1}), {image}}));
   ASSERT_EQ(diagnosis.findings.size(), 1);
   EXPECT_EQ(diagnosis.findings[0].cause, "unwritten");
-  EXPECT_EQ(diagnosis.findings[0].message, "Nothing wrote 2 pixels, within columns 2–3 and rows 0–0.");
+  EXPECT_EQ(diagnosis.findings[0].message, "Nothing wrote 2 pixels, the last 2 columns.");
 }
 
 TEST(Difference, ANearTieExcusesOnlyItsOwnPixel) {

@@ -100,8 +100,8 @@ std::optional<Finding> wrappedSum(const Sorted& values, const Limits& limits, do
   std::ranges::copy_if(values.wrong, std::back_inserter(telling),
                        [&](const ValuePair& pair) { return pair.expected != limits.high; });
   if (telling.size() < 12) return std::nullopt;
-  const double slack = std::max(values.slack, 1.0);
-  for (int divisor = 2; modulus / divisor >= 4.5 * slack && divisor <= 1024; ++divisor) {
+  const double slack = std::max(values.slack, 1.5);  // one side may truncate where the other rounds
+  for (int divisor = 2; modulus / divisor >= 4 * slack && divisor <= 1024; ++divisor) {
     const double step = modulus / divisor;
     const auto losesSteps = [&](const ValuePair& pair) {
       return std::abs(std::remainder(pair.expected - pair.found, step)) <= slack &&

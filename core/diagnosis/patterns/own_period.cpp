@@ -31,13 +31,23 @@ cv::Mat shadesOf(const Scene& scene, const cv::Rect& part) {
   return cv::min(cv::max(shades, -1e30), 1e30);
 }
 
-std::optional<Rhythm> ownRhythm(const cv::Mat& shades, bool alongX) {
+/// `start` is the place of the shades' first column, or row, in the image.
+std::optional<Rhythm> ownRhythm(const cv::Mat& shades, bool alongX, int start, const Rhythm& errors) {
   const cv::Mat lines = alongX ? shades : cv::Mat(shades.t());
   if (lines.cols < 2) return std::nullopt;
   cv::Mat means;
   cv::reduce(cv::abs(lines.colRange(1, lines.cols) - lines.colRange(0, lines.cols - 1)), means, 0,
              cv::REDUCE_AVG, CV_64F);
-  return findRhythm(means);
+  Profile contrast(start, -1);
+  contrast.insert(contrast.end(), means.begin<double>(), means.end<double>());
+  if (auto rhythm = findRhythm(contrast)) return rhythm;
+  // Too few repeats for a rhythm, but its edges may still be just where the errors are.
+  const Rhythm alike = folded(contrast, errors.period);
+  const auto peak = static_cast<int>(std::ranges::max_element(alike.levels) - alike.levels.begin());
+  const bool coincides = std::ranges::any_of(std::array{-2, -1, 0, 1, 2, 3}, [&](int offset) {
+    return errors.isLoud(peak + offset + 2 * errors.period);
+  });
+  return alike.floor < 0.25 && coincides ? std::optional(alike) : std::nullopt;
 }
 
 /// Sorts the pixels by shade, contrast and curvature, in steps that divide the wrong ones.
@@ -114,7 +124,7 @@ PictureRole roleOfPicture(const Scene& scene, const Stripes& stripes) {
   for (const bool alongX : {true, false}) {
     const std::optional<Rhythm>& errors = alongX ? stripes.x : stripes.y;
     if (!errors) continue;
-    const std::optional<Rhythm> own = ownRhythm(shades, alongX);
+    const std::optional<Rhythm> own = ownRhythm(shades, alongX, alongX ? part.x : part.y, *errors);
     role.repeats &= own && (own->period % errors->period == 0 || errors->period % own->period == 0);
     role.inStep &= own && own->period % errors->period == 0;
     role.blankBetween &= own && own->floor < 0.1;

@@ -20,6 +20,7 @@ struct Rhythm {
   double levelAt(int place) const { return levels[place % period]; }
   bool isLoud(int place) const { return levelAt(place) >= 0.5; }
   bool isQuiet(int place) const { return levelAt(place) <= 0.12; }
+  bool peaksAtEdges() const { return isLoud(0) && isLoud(period - 1) && !isLoud(period / 2); }
 };
 
 Rhythm folded(const Profile& profile, int period);

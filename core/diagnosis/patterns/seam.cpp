@@ -67,11 +67,8 @@ Finding seamFinding(const Scene& scene, const Stripes& stripes, WithOtherBlock o
 
 /// A halo as deep as half a block leaves no pixel right, but the errors still peak at the edges.
 bool mayFillBlocks(const Scene& scene, const Stripes& stripes) {
-  const auto peaksAtEdges = [](const std::optional<Rhythm>& rhythm) {
-    return !rhythm ||
-           (rhythm->isLoud(0) && rhythm->isLoud(rhythm->period - 1) && !rhythm->isLoud(rhythm->period / 2));
-  };
-  return scene.wrongCount * 2 > scene.rightCount && peaksAtEdges(stripes.x) && peaksAtEdges(stripes.y);
+  return scene.wrongCount * 2 > scene.rightCount && (!stripes.x || stripes.x->peaksAtEdges()) &&
+         (!stripes.y || stripes.y->peaksAtEdges());
 }
 
 bool keepsToEdges(const std::optional<Rhythm>& rhythm, bool blockKnown) {

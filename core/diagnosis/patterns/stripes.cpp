@@ -28,6 +28,14 @@ std::string phasesOf(const Rhythm& rhythm, const std::string& noun) {
   return fmt::format("the first {} and the last {}", lines(first), lines(last));
 }
 
+/// Errors between the stripes of one axis may be those of the other, too faint to show a period by
+/// themselves.
+std::optional<Rhythm> faintTwin(const Rhythm& found, const Profile& across) {
+  if (found.floor < 0.25 || found.period < 8 || std::ssize(across) < 4 * found.period) return std::nullopt;
+  const Rhythm twin = folded(across, found.period);
+  return twin.peaksAtEdges() && twin.floor < 0.9 ? std::optional(twin) : std::nullopt;
+}
+
 int neighbourStart(int place, int period) {
   const int start = place / period * period;
   return place - start < period / 2 && start > 0 ? start - period : start + period;
@@ -106,6 +114,8 @@ Stripes findStripes(const Scene& scene) {
   if (auto flat = flatRhythm(scene)) return {.flat = std::move(flat)};
   const auto [columns, rows] = errorProfiles(scene);
   Stripes stripes{findRhythm(columns), findRhythm(rows)};
+  if (stripes.x && !stripes.y) stripes.y = faintTwin(*stripes.x, rows);
+  if (stripes.y && !stripes.x) stripes.x = faintTwin(*stripes.y, columns);
   if (!stripes.x || !stripes.y) {
     const Stripes sparse = stripesOnEdges(scene, columns, rows).value_or(Stripes());
     if (!stripes.x) stripes.x = sparse.x;

@@ -125,7 +125,7 @@ std::optional<Finding> detectSwappedCoverage(const Scene& scene) {
   const auto pixels = static_cast<std::int64_t>(comparison.output.layout().pixels());
   const std::int64_t written = pixels - static_cast<std::int64_t>(unwritten.count);
   const std::int64_t lines = written / side;
-  if (written % side != 0 || lines < side || lines >= side + 32 ||
+  if (side < 16 || written % side != 0 || lines < side || lines >= side + 32 ||
       (written % scene.width == 0 && scene.width > side))
     return std::nullopt;
   for (std::int64_t place = 0; place < pixels; ++place) {
