@@ -12,6 +12,7 @@ add_library(seamscope_gpu STATIC
   sandbox/runner_link.cpp
   sandbox/sandbox.cpp
   source/built_in_copy.cpp
+  source/built_in_fix.cpp
   source/compiler_log.cpp
   source/declaration.cpp
   source/definition.cpp
@@ -29,6 +30,7 @@ add_library(seamscope_gpu STATIC
   source/slice.cpp
   source/slice_text.cpp
   source/source_file.cpp
+  source/text_diff.cpp
   source/tile_shape.cpp)
 target_link_libraries(seamscope_gpu PUBLIC seamscope_core PRIVATE cereal::cereal ${CMAKE_DL_LIBS})
 

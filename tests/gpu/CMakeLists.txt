@@ -4,8 +4,8 @@ if(EXISTS /dev/nvidiactl)
 endif()
 
 seamscope_add_tests(gpu_tests
-  SOURCES correct_kernels_test.cpp emulator_test.cpp faulty_kernels_test.cpp passes_test.cpp running_test.cpp
-          sweep_test.cpp tracing_test.cpp
+  SOURCES built_in_fix_test.cpp correct_kernels_test.cpp emulator_test.cpp faulty_kernels_test.cpp
+          passes_test.cpp running_test.cpp sweep_test.cpp tracing_test.cpp
   LINKS seamscope_files seamscope_gpu Boost::context GTest::gtest_main
   ${beside_no_window})
 add_subdirectory(own)
