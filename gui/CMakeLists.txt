@@ -13,12 +13,22 @@ add_library(seamscope_gui STATIC
   display/texture.cpp
   display/texture_pool.cpp
   docks.cpp
+  files/file_reading.cpp
   files/file_watch.cpp
+  files/image_dialogs.cpp
   files/image_opener.cpp
   files/image_saver.cpp
   files/pattern_dialog.cpp
   files/qt_images.cpp
+  files/raw_dialog.cpp
   files/recent_files.cpp
+  findings/diff_view.cpp
+  findings/finding_card.cpp
+  findings/findings_panel.cpp
+  findings/fix_page.cpp
+  findings/place_list.cpp
+  findings/shown_fix.cpp
+  findings/spotlight.cpp
   inspect/inspection.cpp
   inspect/look.cpp
   inspect/presenter.cpp
@@ -36,7 +46,9 @@ add_library(seamscope_gui STATIC
   labels.cpp
   main_window.cpp
   menus/actions.cpp
+  menus/comparison_menu.cpp
   menus/file_menu.cpp
+  menus/findings_menu.cpp
   menus/help_menu.cpp
   menus/inspect_menu.cpp
   menus/kernel_menu.cpp
@@ -45,6 +57,7 @@ add_library(seamscope_gui STATIC
   pages.cpp
   panels/banner.cpp
   panels/block_section.cpp
+  panels/comparison_section.cpp
   panels/filter_section.cpp
   panels/header.cpp
   panels/image_section.cpp
@@ -53,10 +66,12 @@ add_library(seamscope_gui STATIC
   panels/run_section.cpp
   panels/section.cpp
   panels/side_panel.cpp
+  panels/statement.cpp
   panels/status_bar.cpp
   panels/verdict_bar.cpp
   plots/cell_plot.cpp
   plots/plot.cpp
+  report_splitter.cpp
   session.cpp
   settings.cpp
   source/against_section.cpp
@@ -66,6 +81,8 @@ add_library(seamscope_gui STATIC
   source/kernel_files.cpp
   source/kernel_section.cpp
   source/message_list.cpp
+  source/source_marks.cpp
+  source/source_navigation.cpp
   source/source_panel.cpp
   source/value_form.cpp
   sweep/gallery.cpp
@@ -81,6 +98,7 @@ add_library(seamscope_gui STATIC
   views/inspected_view.cpp
   views/legend.cpp
   views/overlay.cpp
+  views/overlay_margins.cpp
   views/pane.cpp
   views/pixel_label.cpp
   views/text_batch.cpp

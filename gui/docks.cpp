@@ -4,6 +4,7 @@
 #include <QScreen>
 #include <QToolButton>
 
+#include "gui/findings/fix_page.hpp"
 #include "gui/inspector/profile_panel.hpp"
 #include "gui/labels.hpp"
 #include "gui/panels/side_panel.hpp"
@@ -45,18 +46,21 @@ void addTitleBar(QDockWidget& dock) {
 }  // namespace
 
 Docks::Docks(QMainWindow& owner, Session& session, Inspection& inspection, const Camera& camera,
-             const QString& recipeFile)
+             const QString& recipeFile, ImageOpener* opener)
     : window(owner),
       kernelFiles(session, owner, recipeFile),
+      shownFix(session),
       inspector(new Inspector(session, inspection)),
       displayBar(new DisplayBar(inspection)),
       passBar(new PassBar(session)),
       source(new SourcePanel(session, kernelFiles)),
+      sourcePages(new QStackedWidget),
       jobDock(addDock(window, Qt::LeftDockWidgetArea, "jobDock", QObject::tr("Job"),
-                      new SidePanel(session, &kernelFiles))),
+                      new SidePanel(session, &kernelFiles, opener))),
       inspectorDock(
           addDock(window, Qt::RightDockWidgetArea, "inspectorDock", QObject::tr("Inspector"), inspector)),
-      sourceDock(addDock(window, Qt::RightDockWidgetArea, "sourceDock", QObject::tr("Source"), source)) {
+      sourceDock(addDock(window, Qt::RightDockWidgetArea, "sourceDock", QObject::tr("Source"), sourcePages)) {
+  connectFindings(inspection.spotlight());
   jobDock->setTitleBarWidget(new QWidget);
   auto* profile = new ProfilePanel(inspection, camera);
   profileDock =
@@ -85,6 +89,33 @@ Docks::Docks(QMainWindow& owner, Session& session, Inspection& inspection, const
   window.restoreState(storedSetting(docksKey).toByteArray());
   if (session.job().recipe) sourceDock->show();
   QObject::connect(&kernelFiles, &KernelFiles::opened, sourceDock, &QWidget::show);
+}
+
+void Docks::connectFindings(const Spotlight& spotlight) {
+  auto* fixPage = new FixPage(shownFix);
+  sourcePages->addWidget(source);
+  sourcePages->addWidget(fixPage);
+  source->follow(spotlight);
+  QObject::connect(sourcePages, &QStackedWidget::currentChanged, sourceDock, [dock = sourceDock](int page) {
+    dock->setWindowTitle(page == 0 ? QObject::tr("Source") : QObject::tr("The fix"));
+  });
+  QObject::connect(fixPage, &FixPage::sourceWanted, source, [this] { showSource(); });
+  QObject::connect(&shownFix, &ShownFix::shownChanged, fixPage, [this, fixPage](bool shown) {
+    if (shown) showSource();
+    sourcePages->setCurrentWidget(shown ? static_cast<QWidget*>(fixPage) : source);
+  });
+  QObject::connect(&spotlight, &Spotlight::chose, source, [this, &spotlight] {
+    if (spotlight.chosen()->places.empty()) return;
+    showSource();
+    source->showFinding(*spotlight.chosen());
+  });
+}
+
+void Docks::showSource() const {
+  sourcePages->setCurrentWidget(source);
+  sourceDock->show();
+  sourceDock->raise();
+  window.layout()->activate();  // a line can be scrolled to only once the editor has its size
 }
 
 void Docks::remember() const {

@@ -1,8 +1,19 @@
 #include "gui/labels.hpp"
 
+#include <QKeyEvent>
 #include <QStylePainter>
 
 namespace seamscope {
+namespace {
+
+class SelectableLabel : public QLabel {
+ protected:
+  bool event(QEvent* event) override {
+    return (hasSelectedText() && claimsCopyKey(*event)) || QLabel::event(event);
+  }
+};
+
+}  // namespace
 
 QLabel* makeLabel(const char* role, const QString& text) {
   auto* label = new QLabel;
@@ -17,6 +28,23 @@ QLabel* makeParagraph(const char* role) {
   label->setWordWrap(true);
   label->setMinimumWidth(1);  // or a long path would widen the window
   return label;
+}
+
+QLabel* makeSelectableParagraph(const char* role) {
+  auto* label = new SelectableLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setProperty("role", role);
+  label->setWordWrap(true);
+  label->setMinimumWidth(1);
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  return label;
+}
+
+bool claimsCopyKey(QEvent& event) {
+  if (event.type() != QEvent::ShortcutOverride || !static_cast<QKeyEvent&>(event).matches(QKeySequence::Copy))
+    return false;
+  event.accept();
+  return true;
 }
 
 QLabel* makeHeading(const QString& title) {
@@ -39,8 +67,12 @@ void ElidedLabel::setLine(const QString& line) {
 
 void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
   const QRect room = contentsRect();
+  // A list of figures loses whole ones: half a number misleads.
+  QString line = text();
+  while (fontMetrics().horizontalAdvance(line) > room.width() && line.contains(" · "))
+    line = line.section(" · ", 0, -2) + " …";
   QStylePainter(this).drawItemText(room, static_cast<int>(alignment()), palette(), isEnabled(),
-                                   fontMetrics().elidedText(text(), Qt::ElideRight, room.width()),
+                                   fontMetrics().elidedText(line, Qt::ElideRight, room.width()),
                                    foregroundRole());
 }
 

@@ -16,6 +16,12 @@ QLabel* makeLabel(const char* role, const QString& text = {});
 /// The same, wrapping at the width that it is given.
 QLabel* makeParagraph(const char* role);
 
+/// The same, with text that can be selected and copied.
+QLabel* makeSelectableParagraph(const char* role);
+
+/// Accepts the event if it asks whether the widget wants Ctrl+C, which otherwise copies the views.
+bool claimsCopyKey(QEvent& event);
+
 /// In capitals, above a part of a panel.
 QLabel* makeHeading(const QString& title);
 

@@ -3,11 +3,12 @@
 #include <QBoxLayout>
 #include <QDropEvent>
 
+#include "gui/files/raw_dialog.hpp"
 #include "gui/menus/help_menu.hpp"
 #include "gui/menus/menus.hpp"
 #include "gui/panels/banner.hpp"
 #include "gui/panels/status_bar.hpp"
-#include "gui/panels/verdict_bar.hpp"
+#include "gui/report_splitter.hpp"
 
 namespace seamscope {
 
@@ -23,6 +24,7 @@ MainWindow::MainWindow(const Job& job, const std::filesystem::path& recipeFile)
   connectViews();
   connectFiles();
   connectKernelFiles();
+  connectWatches();
   setAcceptDrops(true);
   setWindowIcon(QIcon(":/icons/seamscope.png"));
   pages_->takeFocus();
@@ -38,22 +40,30 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::layOutPanels(const std::filesystem::path& recipeFile) {
-  setCentralWidget(new QWidget);
-  auto* stage = new QVBoxLayout(centralWidget());
-  stage->setContentsMargins(10, 10, 10, 10);
-  stage->setSpacing(10);
-  stage->addWidget(banner_);
-  stage->addWidget(pages_, 1);
-  stage->addWidget(new VerdictBar(session_));
   setStatusBar(new StatusBar(session_, inspection_, *pages_));
   docks_ = std::make_unique<Docks>(*this, session_, inspection_, pages_->views().camera(),
-                                   absolutePathOf(recipeFile));
+                                   absolutePathOf(recipeFile), &opener_);
+  auto* findings = new FindingsPanel(session_, inspection_.spotlight(), docks_->shownFix);
+  connect(findings, &FindingsPanel::placeChosen, this, [this](const SourcePlace& place) {
+    docks_->showSource();
+    docks_->source->showPlace(place);
+  });
+  connect(&docks_->shownFix, &ShownFix::failed, banner_, &Banner::showError);
+  splitter_ = new ReportSplitter(session_, pages_, findings);
+  setCentralWidget(new QWidget);
+  auto* column = new QVBoxLayout(centralWidget());
+  column->setContentsMargins(10, 10, 10, 10);
+  column->setSpacing(10);
+  column->addWidget(banner_);
+  column->addWidget(splitter_, 1);
 
   auto* header = new Header;
   const Workbench bench{*header, session_, inspection_, opener_, saver_, *pages_, *docks_};
-  for (const auto addMenu : {addFileMenu, addViewMenu, addInspectMenu, addKernelMenu, addRunMenu})
-    addMenu(bench);
+  for (const auto addMenu : {addFileMenu, addViewMenu, addInspectMenu}) addMenu(bench);
+  addFindingsMenu(bench, *splitter_);
+  for (const auto addMenu : {addKernelMenu, addRunMenu}) addMenu(bench);
   addHelpMenu(*header);
+  followComparison(bench);
   setMenuWidget(header);
 }
 
@@ -76,28 +86,27 @@ void MainWindow::connectViews() {
 }
 
 void MainWindow::connectFiles() {
-  connect(&opener_, &ImageOpener::started, this, [this](const QString& name) {
-    watch_.setPaused(true);
-    statusBar()->showMessage(tr("Opening %1…").arg(name));
-  });
-  connect(&watch_, &FileWatch::changed, &opener_, &ImageOpener::reload);
+  connect(&opener_, &ImageOpener::started, this,
+          [this](const QString& name) { statusBar()->showMessage(tr("Opening %1…").arg(name)); });
+  connect(&opener_, &ImageOpener::rawFormatWanted, this,
+          [this](const FileSources& sources, const UnknownFile& file) {
+            askForRawFormat(opener_, sources, file, this);
+          });
   connect(&opener_, &ImageOpener::opened, this, [this](const Document& document) {
-    watch_.setPaused(false);
     statusBar()->clearMessage();
+    if (!document.counterparts.empty()) docks_->kernelFiles.close();
+    if (!document.counterparts.empty() && session_.job().recipe) return;  // the user stays with unsaved edits
     // The sample that stands in for a file that failed leaves its message up.
     if (!session_.document().image.empty()) banner_->hide();
     session_.open(document);
   });
   connect(&opener_, &ImageOpener::failed, this, [this](const QString& message) {
-    watch_.setPaused(false);
     statusBar()->clearMessage();
     banner_->showError(message);
     if (session_.document().image.empty()) opener_.openSample();
   });
-  connect(&session_, &Session::documentChanged, this, [this] {
-    watch_.follow(session_.document());
-    setWindowTitle(QString(session_.document().name).replace("[*]", "[*][*]"));
-  });
+  connect(&session_, &Session::documentChanged, this,
+          [this] { setWindowTitle(QString(session_.document().name).replace("[*]", "[*][*]")); });
   connect(&session_, &Session::scopeDropped, banner_, &Banner::showNote);
   connect(&session_, &Session::documentRefused, banner_, &Banner::showError);
   connect(&saver_, &ImageSaver::failed, banner_, &Banner::showError);
@@ -110,6 +119,21 @@ void MainWindow::connectFiles() {
       banner_->showNote(message);
     }
   });
+}
+
+void MainWindow::connectWatches() {
+  for (std::size_t index = 0; index < watches_.size(); ++index) {
+    FileWatch* watch = &watches_[index];
+    connect(watch, &FileWatch::changed, this, [this] { opener_.reload(session_.document()); });
+    connect(&opener_, &ImageOpener::started, watch, [watch] { watch->setPaused(true); });
+    connect(&opener_, &ImageOpener::opened, watch, [watch] { watch->setPaused(false); });
+    connect(&opener_, &ImageOpener::failed, watch, [watch] { watch->setPaused(false); });
+    connect(&session_, &Session::documentChanged, watch, [this, watch, index] {
+      const Document& document = session_.document();
+      if (index > document.counterparts.size()) return watch->follow({});
+      watch->follow(index == 0 ? document : document.counterparts[index - 1]);
+    });
+  }
 }
 
 void MainWindow::connectKernelFiles() {
@@ -138,6 +162,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 void MainWindow::closeEvent(QCloseEvent* event) {
   if (!docks_->source->mayLeave()) return event->ignore();
   docks_->remember();
+  splitter_->remember();
   QMainWindow::closeEvent(event);
 }
 

@@ -11,6 +11,7 @@ namespace seamscope {
 
 class Banner;
 class Pages;
+class ReportSplitter;
 struct Docks;
 
 /// Lays the panels out, and wires them to the session.
@@ -38,6 +39,7 @@ class MainWindow : public QMainWindow {
   void connectViews();
   void connectFiles();
   void connectKernelFiles();
+  void connectWatches();
 
   Session session_;
   /// After the session, since it draws from the job worker's textures.
@@ -46,10 +48,12 @@ class MainWindow : public QMainWindow {
   Presenter presenter_;
   ImageOpener opener_;
   ImageSaver saver_;
-  FileWatch watch_;
+  /// Of the image and its counterparts.
+  std::array<FileWatch, 3> watches_;
 
   Pages* pages_;
   Banner* banner_;
+  ReportSplitter* splitter_ = nullptr;
   std::unique_ptr<Docks> docks_;
 };
 

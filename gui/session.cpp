@@ -21,10 +21,31 @@ Session::Session(Job job) : job_(std::move(job)) {
 }
 
 void Session::open(const Document& document) {
+  takeDocument(document);
+  run();
+}
+
+void Session::takeDocument(Document document) {
   const bool isFirst = document_.image.empty();
-  document_ = document;
+  const std::vector<Document>& others = document.counterparts;
+  const std::optional<Counterparts> before = std::exchange(job_.counterparts, std::nullopt);
+  if (others.empty()) {
+    filteredDocument_ = {};
+  } else {
+    if (!before) filteredDocument_ = document_;
+    const auto fileOf = [&](std::size_t index) {
+      return index < others.size() ? ImageFile{others[index].path.toStdString(), others[index].image}
+                                   : ImageFile();
+    };
+    job_.counterparts = {fileOf(0), fileOf(1), before && before->blockKnown};
+    job_.recipe.reset();
+    job_.blockFromKernel = false;
+    pass_.reset();
+  }
+  document_ = std::move(document);
   job_.image = document_.image;
   emit documentChanged();
+  if (before || job_.counterparts) emit jobChanged();
   try {
     if (!isFirst) job_.scope.regionIn(job_.image.layout());
   } catch (const Error& error) {  // it was chosen for the image before
@@ -32,7 +53,16 @@ void Session::open(const Document& document) {
     emit jobChanged();
     emit scopeDropped(tr("%1 The whole image is judged.").arg(error.what()));
   }
-  run();
+}
+
+Document Session::documentToFilter() const {
+  Document document = filteredDocument_.image.empty() ? document_ : filteredDocument_;
+  document.counterparts.clear();
+  return document;
+}
+
+void Session::endComparison() {
+  if (job_.counterparts) open(documentToFilter());
 }
 
 void Session::setJob(Job job) {
@@ -43,6 +73,7 @@ void Session::setJob(Job job) {
   job_ = std::move(job);
   job_.rehearsed = true;
   job_.image = document_.image;
+  if (job_.recipe && job_.counterparts) takeDocument(documentToFilter());
   if (pass_ && (!sameFilter || pass_->iteration > iterationsOf(job_))) pass_.reset();
   emit jobChanged();
   run();

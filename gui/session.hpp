@@ -39,8 +39,11 @@ class Session : public QObject {
   const KernelSummary& kernel() const { return kernel_; }
 
   // Each of these starts the job.
+  /// The document decides the job's counterparts. With any, the job loses its recipe.
   void open(const Document& document);
-  /// The job's image is ignored.
+  /// Back to the image that was open before, or else to filtering the output.
+  void endComparison();
+  /// The job's image is ignored. A recipe ends a comparison.
   void setJob(Job job);
   void editJob(const std::function<void(Job&)>& edit);
   void setPass(std::optional<Pass> pass);
@@ -72,6 +75,8 @@ class Session : public QObject {
 
  private:
   Job jobToRun() const;
+  void takeDocument(Document document);
+  Document documentToFilter() const;
   void repeat();
   void enter(State state);
   void finish(const Outcome& outcome);
@@ -80,6 +85,8 @@ class Session : public QObject {
   Document document_;
   /// The last on which a job finished.
   Document provenDocument_;
+  /// While files are compared.
+  Document filteredDocument_;
   Job job_;
   std::optional<Pass> pass_;
   std::optional<std::uint64_t> lastSeed_;

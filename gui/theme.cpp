@@ -6,6 +6,7 @@
 #include <QPalette>
 #include <QResource>
 
+#include <QFontDatabase>
 #include "gui/settings.hpp"
 
 namespace seamscope::theme {
@@ -67,6 +68,14 @@ QFont smallFont() {
   QFont font = QApplication::font();
   font.setPointSizeF(font.pointSizeF() * 0.9);
   return font;
+}
+
+QFont codeFont() {
+  QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+  fixed.setFamilies({"JetBrains Mono", "DejaVu Sans Mono", fixed.family()});
+  fixed.setPointSizeF(QApplication::font().pointSizeF() * 0.95);
+  fixed.setStyleStrategy(QFont::PreferNoShaping);  // no ligatures: `>=` is to look as it is typed
+  return fixed;
 }
 
 void apply() {

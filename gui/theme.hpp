@@ -19,6 +19,7 @@ inline QColor colourOf(const Rgb& rgb) {
 QColor inkOn(const QColor& ground);
 
 QFont smallFont();
+QFont codeFont();
 
 /// The one that the user chose last, to the application.
 void apply();

@@ -65,6 +65,15 @@ void requireOpenGl() {
   const SharedContext trial(surface);
 }
 
+FileSources filesOf(const CommandLine& line) {
+  const Counterparts others = line.job.counterparts.value_or(Counterparts());
+  FileSources sources;
+  for (const std::filesystem::path& path : {line.image, others.reference.path, others.again.path}) {
+    if (!path.empty()) sources.push_back({QString::fromStdString(path), line.raw});
+  }
+  return sources;
+}
+
 int showWindow(const CommandLine& line) {
   requireOpenGl();
 
@@ -77,6 +86,10 @@ int showWindow(const CommandLine& line) {
   QMetaObject::Connection firstJob;
   if (scripted) {
     firstOpen = QObject::connect(&window.opener(), &ImageOpener::failed, giveUp);
+    QObject::connect(&window.opener(), &ImageOpener::rawFormatWanted, &window,
+                     [&](const FileSources& /*sources*/, const UnknownFile& file) {
+                       if (firstOpen) giveUp(file.whyNotRead);
+                     });
     firstJob = QObject::connect(&session, &Session::stateChanged, [&] {
       if (session.state() == Session::State::Failed) giveUp(session.failure());
       if (session.state() != Session::State::Finished) return;
@@ -87,11 +100,8 @@ int showWindow(const CommandLine& line) {
       deliver(line, window);
     });
   }
-  if (line.image.empty()) {
-    window.opener().openSample();
-  } else {
-    window.opener().openFile(line.image);
-  }
+  window.opener().setRawFormat(line.raw);
+  line.image.empty() ? window.opener().openSample() : window.opener().openFiles(filesOf(line));
   window.show();
   return QApplication::exec();
 }

@@ -14,8 +14,8 @@ enum class View { Input, Result, Reference, Heatmap, Changes };
 inline constexpr std::array allViews{View::Input, View::Result, View::Reference, View::Heatmap,
                                      View::Changes};
 
-/// What a picture's texels are. All but Values are drawn as heat.
-enum class Scale { Values, Absolute, Signed, Relative, Count };
+/// What a picture's texels are. Risk is a Finding::map; the others but Values are drawn as heat.
+enum class Scale { Values, Absolute, Signed, Relative, Count, Risk };
 
 /// What the heatmap is to show.
 struct DifferenceStyle {
@@ -55,12 +55,17 @@ struct Frame {
   Layout input;
   std::array<Picture, allViews.size()> pictures;
   HeatSources heat;
+  /// Where it can go wrong, to draw over the result.
+  Picture risk;
   /// The last view that the current job has filled, if any. Those after it still hold an earlier job's.
   std::optional<View> newest;
 
   DeviceInfo device;
   /// Then the reference need not be the CPU's.
   bool ownKernel = false;
+  /// The result is another program's output, whose block may not be known.
+  bool madeElsewhere = false;
+  bool blockKnown = true;
   /// Why the result came by read-back, in a clause; empty when it came by interop.
   std::string whyReadBack;
   /// Why there are no pictures at all, in a sentence.

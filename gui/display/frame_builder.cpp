@@ -9,6 +9,8 @@ void FrameBuilder::begin(const Job& job, const DeviceInfo& device, Listener list
   scope_ = job.scope;
   frame_.device = device;
   ownKernel_ = job.recipe.has_value();
+  madeElsewhere_ = job.counterparts.has_value();
+  blockKnown_ = !job.counterparts || job.counterparts->blockKnown;
   listener_ = std::move(listener);
 }
 
@@ -76,6 +78,8 @@ std::shared_ptr<Texture> FrameBuilder::bringToScreen(Device& device, const Devic
 void FrameBuilder::publish(View newest) {
   gl().glFinish();  // here, so that no view ever waits for a texture
   frame_.newest = newest;
+  frame_.madeElsewhere = madeElsewhere_;
+  frame_.blockKnown = blockKnown_;
   listener_(frame_);
 }
 

@@ -31,6 +31,8 @@ class FrameBuilder final : public CheckObserver {
   Frame frame_;
   BlockSize block_;
   bool ownKernel_ = false;
+  bool madeElsewhere_ = false;
+  bool blockKnown_ = true;
   Scope scope_;
   Image input_;
   /// Why, for each device that has refused once.

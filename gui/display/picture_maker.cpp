@@ -62,6 +62,12 @@ Picture PictureMaker::changesOf(const Variation& variation, BlockSize block) {
   return {errors, {0, pyramids_.compare(*pool_.copyOf(counts), nullptr, {}, *errors)}, block, Scale::Count};
 }
 
+Picture PictureMaker::riskOf(const Image& map) {
+  const std::shared_ptr<Texture> texture = pool_.copyOf(map);
+  pyramids_.keepLargest(*texture);
+  return {.texture = texture, .scale = Scale::Risk};
+}
+
 void PictureMaker::forgetImages() {
   input_ = reference_ = {};
   undecided_ = nullptr;

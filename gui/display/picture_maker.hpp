@@ -25,6 +25,8 @@ class PictureMaker {
   void setComparison(Frame& frame, const Comparison& comparison, BlockSize block, DifferenceStyle style);
 
   Picture changesOf(const Variation& variation, BlockSize block);
+  /// Of a Finding::map.
+  Picture riskOf(const Image& map);
 
   /// Lets go of the last input and reference.
   void forgetImages();

@@ -45,8 +45,11 @@ void PictureRenderer::draw(const Picture& picture, const Placement& placement, c
   if (visible.empty()) return;
   const Region& base = visible.front().part->area;
   const bool isHeat = picture.scale != Scale::Values;
+  const bool isRisk = picture.scale == Scale::Risk;
 
-  Shader& shader = isHeat ? heatShader(picture) : valueShader(picture, shading);
+  Shader& shader = isRisk   ? riskShader(placement)
+                   : isHeat ? heatShader(picture)
+                            : valueShader(picture, shading);
   shader.setUniformValue("corner", placement.corner + QPointF(base.x, base.y) * placement.zoom);
   shader.setUniformValue("zoom", static_cast<float>(placement.zoom));
   shader.setUniformValue("screenHeight", static_cast<float>(placement.target.height()));
@@ -63,6 +66,10 @@ void PictureRenderer::draw(const Picture& picture, const Placement& placement, c
     gl().glClear(GL_DEPTH_BUFFER_BIT);
     gl().glEnable(GL_DEPTH_TEST);
   }
+  if (isRisk) {
+    gl().glEnable(GL_BLEND);
+    gl().glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+  }
   gl().glEnable(GL_SCISSOR_TEST);
   for (const auto& [part, onTarget] : visible) {
     gl().glScissor(onTarget.x(), placement.target.height() - onTarget.bottom() - 1, onTarget.width(),
@@ -73,6 +80,7 @@ void PictureRenderer::draw(const Picture& picture, const Placement& placement, c
     shader.draw();
   }
   gl().glDisable(GL_DEPTH_TEST);
+  gl().glDisable(GL_BLEND);
   gl().glDisable(GL_SCISSOR_TEST);
   picture.texture->markDrawn();
 }
@@ -89,7 +97,8 @@ Shader& PictureRenderer::valueShader(const Picture& picture, const Shading& shad
 }
 
 Shader& PictureRenderer::heatShader(const Picture& picture) {
-  if (!heat_) heat_ = std::make_unique<Shader>(QStringList{"view.glsl", "worse.glsl", "heatmap.frag"});
+  if (!heat_)
+    heat_ = std::make_unique<Shader>(QStringList{"view.glsl", "worse.glsl", "worst.glsl", "heatmap.frag"});
   const Image& ramp = picture.scale == Scale::Signed ? signedRamp() : heatRamp();
   if (!ramp_ || ramp_->layout() != ramp.layout()) {
     if (ramp_) ramp_->destroy();
@@ -105,6 +114,15 @@ Shader& PictureRenderer::heatShader(const Picture& picture) {
   heat_->setUniformValue("roundingColour", toVector(roundingColour));
   heat_->setUniformValue("unwrittenColour", toVector(unwrittenColour));
   return *heat_;
+}
+
+Shader& PictureRenderer::riskShader(const Placement& placement) {
+  if (!risk_)
+    risk_ = std::make_unique<Shader>(QStringList{"view.glsl", "worse.glsl", "worst.glsl", "risk.frag"});
+  risk_->bind();
+  risk_->setUniformValue("riskColour", toVector(riskColour));
+  risk_->setUniformValue("hatch", static_cast<float>(8 * qRound(placement.pixelRatio)));
+  return *risk_;
 }
 
 }  // namespace seamscope

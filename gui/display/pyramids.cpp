@@ -64,6 +64,11 @@ void Pyramids::average(const Texture& picture) {
   detach();
 }
 
+void Pyramids::keepLargest(const Texture& mask) {
+  for (const Texture::Part& part : mask.parts()) fillLevels(maximum_, part);
+  detach();
+}
+
 void Pyramids::fillLevels(Shader& shader, const Texture::Part& part) const {
   shader.bind();
   shader.setTexture("finer", 0, part.id);

@@ -20,6 +20,8 @@ class Pyramids {
 
   /// As glGenerateMipmap, but in bands.
   void average(const Texture& picture);
+  /// The same with the largest value for the mean, so that a line of one pixel survives.
+  void keepLargest(const Texture& mask);
 
  private:
   void fillLevels(Shader& shader, const Texture::Part& part) const;

@@ -4,7 +4,7 @@
 #include <QFileInfo>
 #include <vector>
 
-#include "core/image/image.hpp"
+#include "core/files/raw.hpp"
 
 namespace seamscope {
 
@@ -33,6 +33,9 @@ struct Document {
   Image thumbnail;
   /// From before the file was read.
   FileStamp stamp;
+  std::optional<RawFormat> raw;
+  /// With these the image is an output to judge: its reference, and perhaps a second output.
+  std::vector<Document> counterparts;
 };
 
 }  // namespace seamscope

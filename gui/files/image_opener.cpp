@@ -1,11 +1,10 @@
 #include "gui/files/image_opener.hpp"
 
-#include <QFileDialog>
 #include <QMimeData>
 #include <QUrl>
 
 #include "core/command/recipe_file.hpp"
-#include "core/files/load_image.hpp"
+
 #include "core/sample/sample_scene.hpp"
 #include "gui/files/background.hpp"
 #include "gui/files/qt_images.hpp"
@@ -15,39 +14,72 @@
 namespace seamscope {
 namespace {
 
-/// Empty when the data names no file on this machine.
-QString pathIn(const QMimeData& data) {
+/// Those on this machine.
+QStringList pathsIn(const QMimeData& data) {
+  QStringList paths;
   for (const QUrl& url : data.urls()) {
-    if (url.isLocalFile()) return url.toLocalFile();
+    if (url.isLocalFile()) paths << url.toLocalFile();
   }
   const QString text = data.text().trimmed();
-  return text.startsWith('/') && !text.contains('\n') ? text : QUrl(text).toLocalFile();
+  if (paths.isEmpty())
+    paths << (text.startsWith('/') && !text.contains('\n') ? text : QUrl(text).toLocalFile());
+  paths.removeAll("");
+  return paths;
 }
 
 bool isKernelFile(const std::filesystem::path& path) {
   return isKernelSource(path) || isRecipeFile(path);
 }
 
-Document readDocument(const std::filesystem::path& path) {
-  const QString absolute = QFileInfo(path).absoluteFilePath();
-  const FileStamp stamp = FileStamp::of(absolute);
-  const LoadedImage loaded = loadImage(path);
-  return {.image = loaded.image, .path = absolute, .notes = loaded.notes, .stamp = stamp};
-}
-
 }  // namespace
 
 void ImageOpener::openFile(const std::filesystem::path& path) {
-  if (isKernelFile(path)) return emit kernelWanted(QString::fromStdString(path));
-  open(QFileInfo(path).fileName(), [path] {
-    Document document = readDocument(path);
-    addRecentFile(document.path);
-    return document;
-  });
+  openPaths({QString::fromStdString(path)});
 }
 
-void ImageOpener::reload(const QString& path) {
-  open(QFileInfo(path).fileName(), [path] { return readDocument(path.toStdString()); });
+void ImageOpener::openFiles(const FileSources& sources) {
+  read(sources, true);
+}
+
+void ImageOpener::openSwapped(const Document& document) {
+  const FileSources sources = sourcesOf(document);
+  if (sources.size() > 1) read({sources[1], sources[0]}, false);
+}
+
+void ImageOpener::openPaths(const QStringList& paths) {
+  QStringList images = paths;
+  images.removeIf([](const QString& path) { return isKernelFile(path.toStdString()); });
+  const auto kernel =
+      std::ranges::find_if(paths, [&](const QString& path) { return !images.contains(path); });
+  if (kernel != paths.end()) {
+    emit kernelWanted(*kernel);
+    images = images.mid(0, 1);
+  }
+  if (images.size() > 3)
+    return emit failed(
+        tr("That is %1 images. Open one, or an output, its reference and perhaps a second output.")
+            .arg(images.size()));
+  FileSources sources;
+  for (const QString& path : withReferenceSecond(images)) sources.push_back({path, usualRaw_});
+  if (!sources.isEmpty()) openFiles(sources);
+}
+
+void ImageOpener::read(const FileSources& sources, bool byUser) {
+  const int request = ++newestRequest_;
+  emit started(QFileInfo(sources.first().path).fileName());
+  inBackground(
+      *this, [sources] { return readFiles(sources); },
+      [this, request, sources, byUser](const Reading& reading) {
+        if (request != newestRequest_) return;
+        if (reading.unknown)
+          return byUser ? emit rawFormatWanted(sources, *reading.unknown)
+                        : emit failed(reading.unknown->whyNotRead);
+        if (byUser) addRecentFile(reading.document.path);
+        emit opened(reading.document);
+      },
+      [this, request](const QString& message) {
+        if (request == newestRequest_) emit failed(message);
+      });
 }
 
 void ImageOpener::openPattern(Pattern pattern, const Layout& layout) {
@@ -58,55 +90,23 @@ void ImageOpener::openSample() {
   open(tr("Sample scene"), [] { return Document{sampleScene()}; });
 }
 
-void ImageOpener::askAndOpen(QWidget* parent) {
-  QStringList patterns{"*.cu", "*.toml"};
-  for (const std::string& extension : readableExtensions()) {
-    const QString pattern = "*." + QString::fromStdString(extension);
-    patterns << pattern << pattern.toUpper();
-  }
-  auto* dialog =
-      new QFileDialog(parent, tr("Open an image or a kernel"), QFileInfo(recentFiles().value(0)).path(),
-                      tr("Images and kernels (%1);;All files (*)").arg(patterns.join(' ')));
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  dialog->setOption(QFileDialog::HideNameFilterDetails);
-  connect(dialog, &QFileDialog::fileSelected, this,
-          [this](const QString& path) { openFile(path.toStdString()); });
-  dialog->open();
-}
-
 bool ImageOpener::canOpen(const QMimeData& data) {
-  return data.hasImage() || !pathIn(data).isEmpty();
+  return data.hasImage() || !pathsIn(data).isEmpty();
 }
 
 void ImageOpener::openData(const QMimeData& data) {
   // The file first: it has the full depth, where a picture beside it may be a preview.
-  if (const std::string first = pathIn(data).toStdString(); !first.empty()) {
-    for (const QUrl& url : data.urls()) {  // an image and a kernel may come together
-      const std::string other = url.toLocalFile().toStdString();
-      if (other.empty() || isKernelFile(other) == isKernelFile(first)) continue;
-      openFile(other);
-      break;
-    }
-    return openFile(first);
-  }
+  if (const QStringList paths = pathsIn(data); !paths.isEmpty()) return openPaths(paths);
   const auto picture = data.imageData().value<QImage>();
   if (picture.isNull()) return emit failed(tr("There is no picture to paste, and no path of a file."));
   open(tr("Pasted image"), [picture] { return Document{fromQImage(picture)}; });
 }
 
 void ImageOpener::open(const QString& name, const std::function<Document()>& load) {
-  constexpr int thumbnailSide = 256;
   const int request = ++newestRequest_;
   emit started(name);
   inBackground(
-      *this,
-      [load, name] {
-        Document document = load();
-        document.name = name;
-        document.thumbnail = thumbnailOf(document.image, thumbnailSide);
-        return document;
-      },
+      *this, [load, name] { return finished(load(), name); },
       [this, request](const Document& document) {
         if (request == newestRequest_) emit opened(document);
       },

@@ -23,9 +23,13 @@ std::optional<DisplayRange> rangeOfData(const Comparison& comparison, const Regi
 
 Inspection::Inspection(Session& session) {
   connect(&session, &Session::stateChanged, this, [this, &session] {
-    if (session.state() != Session::State::Starting) setOutcome(session.outcome());
+    const Outcome* outcome = session.outcome();
+    const bool repeated =
+        outcome != nullptr && !outcome->job.counterparts && outcome->variation.runs > session.job().runs;
+    if (session.state() != Session::State::Starting) setOutcome(outcome, repeated);
   });
   connect(&session, &Session::documentChanged, this, [this, &session] {
+    imageName_ = session.document().name;
     if (std::exchange(image_, Region::of(session.document().image.layout())) == image_) return;
     setOutcome(nullptr);
     pin({});
@@ -111,8 +115,9 @@ void Inspection::select(std::optional<Region> region) {
   if (std::exchange(selection_, region) != region) emit selectionChanged();
 }
 
-void Inspection::setOutcome(const Outcome* outcome) {
+void Inspection::setOutcome(const Outcome* outcome, bool repeated) {
   outcome_ = outcome != nullptr ? std::make_shared<const Outcome>(*outcome) : nullptr;
+  spotlight_.setOutcome(outcome_, repeated);
   emit outcomeChanged();
 }
 

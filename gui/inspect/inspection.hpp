@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/findings/spotlight.hpp"
 #include "gui/inspect/look.hpp"
 #include "gui/session.hpp"
 
@@ -16,6 +17,10 @@ class Inspection : public QObject {
   const std::shared_ptr<const Outcome>& outcome() const { return outcome_; }
   /// All of the open image.
   Region imageRegion() const { return image_; }
+  const QString& imageName() const { return imageName_; }
+
+  Spotlight& spotlight() { return spotlight_; }
+  const Spotlight& spotlight() const { return spotlight_; }
 
   const Look& look() const { return look_; }
   template <typename Change>
@@ -54,11 +59,13 @@ class Inspection : public QObject {
   void remarked(const QString& sentence);
 
  private:
-  void setOutcome(const Outcome* outcome);
+  void setOutcome(const Outcome* outcome, bool repeated = false);
   void takeStep();
 
   std::shared_ptr<const Outcome> outcome_;
   Region image_;
+  QString imageName_;
+  Spotlight spotlight_;
   Look look_;
   std::optional<Pixel> hovered_;
   std::optional<Pixel> pinned_;

@@ -9,7 +9,7 @@ Presenter::Presenter(Session& session, const Inspection& inspection, PictureWork
   connect(&session.worker(), &JobWorker::started, this, [this] {
     Frame outdated = shown_;
     outdated.newest.reset();
-    if (!isBusy()) take(outdated, nullptr);
+    if (!ticket_) take(outdated, nullptr);
   });
   connect(&session.worker(), &JobWorker::frameReady, this,
           [this](const Frame& frame) { take(frame, nullptr); });
@@ -23,6 +23,7 @@ Presenter::Presenter(Session& session, const Inspection& inspection, PictureWork
   connect(&session, &Session::documentChanged, &pictures, &PictureWorker::tidy);
   connect(&inspection, &Inspection::lookChanged, this, &Presenter::refresh);
   connect(&inspection, &Inspection::outcomeChanged, this, &Presenter::refresh);
+  connect(&inspection.spotlight(), &Spotlight::changed, this, &Presenter::refreshRisk);
 }
 
 void Presenter::setChangesWanted(bool wanted) {
@@ -40,7 +41,7 @@ void Presenter::take(const Frame& frame, std::shared_ptr<const Outcome> toUpload
 }
 
 void Presenter::refresh() {
-  if (isBusy()) return;
+  if (ticket_) return;
   const DifferenceStyle style =
       inspection_.look().difference.forImage(toUpload_ ? toUpload_->resultLayout() : frame_.resultLayout());
   const bool restyle =
@@ -76,6 +77,23 @@ void Presenter::refresh() {
   });
 }
 
+void Presenter::refreshRisk() {
+  const Finding* finding = inspection_.spotlight().mapped();
+  const Image map = finding != nullptr && frame_.whyNotShown.empty() ? finding->map : Image();
+  if (std::exchange(riskSource_, map).isSameAs(map)) return;
+  if (map.empty()) return showRisk({});
+  riskTicket_ = pictures_.request(
+      [this, map](PictureMaker& maker) { return [this, risk = maker.riskOf(map)] { showRisk(risk); }; },
+      [this] { showRisk({}); });
+}
+
+void Presenter::showRisk(const Picture& risk) {
+  risk_ = risk;
+  riskTicket_ = nullptr;
+
+  show(shown_);
+}
+
 void Presenter::show(Frame frame) {
   // What the job has yet to replace stays as it is on the screen, which may not be as the job's worker made
   // it.
@@ -84,6 +102,7 @@ void Presenter::show(Frame frame) {
   }
   if (changes_.texture && changes_.texture->layout().mask() != frame.input.mask()) changes_ = {};
   frame[View::Changes] = changes_;
+  frame.risk = risk_.texture && risk_.texture->layout() == frame.input.mask() ? risk_ : Picture();
   shown_ = frame;
   emit frameReady(shown_);
 }

@@ -6,7 +6,8 @@
 namespace seamscope {
 
 /// Gives the views their frames, in order. A job's frames pass straight through. Another style of heatmap,
-/// the changes between runs and an adopted outcome take a turn through the picture worker first.
+/// the changes between runs, a map of risk and an adopted outcome take a turn through the picture worker
+/// first.
 class Presenter : public QObject {
   Q_OBJECT
 
@@ -14,7 +15,7 @@ class Presenter : public QObject {
   Presenter(Session& session, const Inspection& inspection, PictureWorker& pictures);
 
   void setChangesWanted(bool wanted);
-  bool isBusy() const { return ticket_ != nullptr; }
+  bool isBusy() const { return ticket_ || riskTicket_; }
 
  signals:
   void frameReady(const seamscope::Frame& frame);
@@ -22,6 +23,8 @@ class Presenter : public QObject {
  private:
   void take(const Frame& frame, std::shared_ptr<const Outcome> toUpload);
   void refresh();
+  void refreshRisk();
+  void showRisk(const Picture& risk);
   void show(Frame frame);
 
   const Inspection& inspection_;
@@ -36,6 +39,10 @@ class Presenter : public QObject {
   Picture changes_;
   std::weak_ptr<const Outcome> changesSource_;
   PictureWorker::Ticket ticket_;
+
+  Picture risk_;
+  Image riskSource_;
+  PictureWorker::Ticket riskTicket_;
 };
 
 }  // namespace seamscope

@@ -82,12 +82,15 @@ QString readoutLine(const Outcome& outcome, Pixel pixel) {
     return eachChannel(view,
                        [&](int channel) { return sampleText(imageOf(outcome, view), pixel, channel, 5); });
   };
-  return QObject::tr("x %1, y %2 · input %3 · GPU %4 · %8 %5 · Δ %6 · %7")
-      .arg(QString::number(pixel.x), QString::number(pixel.y), samples(View::Input),
-           comparison.isUnwritten(pixel) ? QObject::tr("never written") : samples(View::Result),
-           samples(View::Reference),
-           eachChannel(View::Result, [&](int channel) { return differenceText(comparison, pixel, channel); }),
-           threadAt(outcome.job.block, pixel), referenceLabel(outcome));
+  QStringList parts{QObject::tr("x %1, y %2").arg(pixel.x).arg(pixel.y)};
+  if (!outcome.job.counterparts) parts << QObject::tr("input %1").arg(samples(View::Input));
+  parts << resultLabel(outcome) + ' ' +
+               (comparison.isUnwritten(pixel) ? QObject::tr("never written") : samples(View::Result))
+        << referenceLabel(outcome) + ' ' + samples(View::Reference)
+        << "Δ " + eachChannel(View::Result,
+                              [&](int channel) { return differenceText(comparison, pixel, channel); });
+  if (const auto block = knownBlock(outcome)) parts << threadAt(*block, pixel);
+  return parts.join(" · ");
 }
 
 QString briefText(double value) {
@@ -95,7 +98,16 @@ QString briefText(double value) {
 }
 
 QString referenceLabel(const Outcome& outcome) {
-  return outcome.kernel ? QObject::tr("ref") : QObject::tr("CPU");
+  return outcome.kernel || outcome.job.counterparts ? QObject::tr("ref") : QObject::tr("CPU");
+}
+
+QString resultLabel(const Outcome& outcome) {
+  return outcome.job.counterparts ? QObject::tr("output") : QObject::tr("GPU");
+}
+
+std::optional<BlockSize> knownBlock(const Outcome& outcome) {
+  const std::optional<Counterparts>& files = outcome.job.counterparts;
+  return files && !files->blockKnown ? std::nullopt : std::optional(outcome.job.block);
 }
 
 }  // namespace seamscope

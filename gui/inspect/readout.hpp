@@ -31,7 +31,11 @@ QString readoutLine(const Outcome& outcome, Pixel pixel);
 /// As brief(), with a real minus sign.
 QString briefText(double value);
 
-/// "CPU", or for a user's kernel, whose reference may be any picture, "ref".
+/// "GPU", or "output" for another program's.
+QString resultLabel(const Outcome& outcome);
+/// Unset for another program's output, unless the user gave it.
+std::optional<BlockSize> knownBlock(const Outcome& outcome);
+/// "CPU", or for a user's kernel or output, whose reference may be any picture, "ref".
 QString referenceLabel(const Outcome& outcome);
 
 }  // namespace seamscope

@@ -112,6 +112,7 @@ QAction* DisplayBar::addButton(const char* name, const QString& text, const std:
 
 void DisplayBar::showFrame(const Frame& frame) {
   if (frame[View::Reference].texture) ownRange_ = frame[View::Reference].range;
+  pair_->setEnabled(!frame.madeElsewhere);
   refresh();
 }
 

@@ -52,14 +52,14 @@ Plot::Data plotOf(const Histogram& histogram) {
           .absence = ErrorSection::tr("No error has a size.")};
 }
 
-QList<QStringList> figuresOf(const Survey& survey, const QString& referenceName) {
+QList<QStringList> figuresOf(const Survey& survey, const Outcome& outcome) {
   const auto row = [](const QString& name, const ValueStatistics& values) {
     if (values.samples == 0) return QStringList{name, "–", "–", "–"};
     return QStringList{name, briefText(values.lowest), briefText(values.mean), briefText(values.highest)};
   };
   return {{"", ErrorSection::tr("least"), ErrorSection::tr("mean"), ErrorSection::tr("most")},
-          row("GPU", survey.result),
-          row(referenceName, survey.reference),
+          row(resultLabel(outcome), survey.result),
+          row(referenceLabel(outcome), survey.reference),
           {ErrorSection::tr("error"), "", briefText(survey.errors.total.mean()),
            briefText(survey.errors.largest)},
           {"RMS", "", briefText(survey.errors.rootMeanSquare)}};
@@ -101,7 +101,8 @@ ErrorSection::ErrorSection(Inspection& inspection)
 
 void ErrorSection::refresh() {
   const Survey* survey = surveyor_.survey();
-  if (survey == nullptr) {
+  const Outcome* outcome = inspection_.outcome().get();
+  if (survey == nullptr || outcome == nullptr) {
     fold_->setData({});
     histogram_->setData({});
     foldSentence_->clear();
@@ -109,10 +110,12 @@ void ErrorSection::refresh() {
     return figures_->setRows({});
   }
   const ErrorSurvey& errors = survey->errors;
+  fold_->setVisible(knownBlock(*outcome).has_value());
   fold_->setData(foldOf(errors));
-  foldSentence_->setText(toQString(describeFold(errors)));
+  foldSentence_->setText(knownBlock(*outcome) ? toQString(describeFold(errors))
+                                              : tr("Give the block size to see this."));
   histogram_->setData(plotOf(survey->histogram));
-  figures_->setRows(figuresOf(*survey, inspection_.outcome() ? referenceLabel(*inspection_.outcome()) : ""));
+  figures_->setRows(figuresOf(*survey, *outcome));
   if (errors.region.empty()) return extent_->setText(tr("The rectangle holds no judged pixel."));
   extent_->setText(tr("%1\n%2 of %3 pixels wrong")
                        .arg(errors.region == inspection_.imageRegion() ? tr("Whole image; Shift+drag selects")

@@ -27,7 +27,8 @@ QSpinBox* addCoordinate(QBoxLayout& row, const char* name, const QString& axis) 
 QList<QStringList> valuesAt(const Outcome& outcome, std::optional<Pixel> pixel) {
   const Comparison& comparison = outcome.evidence.comparison;
   const bool written = pixel && !comparison.isUnwritten(*pixel);
-  QList<QStringList> rows{{""}, {PixelSection::tr("input")}, {"GPU"}, {referenceLabel(outcome)}, {"Δ"}};
+  QList<QStringList> rows{
+      {""}, {PixelSection::tr("input")}, {resultLabel(outcome)}, {referenceLabel(outcome)}, {"Δ"}};
   const Layout& widest = outcome.input.channels() > comparison.output.channels() ? outcome.input.layout()
                                                                                  : outcome.resultLayout();
   for (int channel = 0; channel < widest.channels; ++channel) {
@@ -39,6 +40,7 @@ QList<QStringList> valuesAt(const Outcome& outcome, std::optional<Pixel> pixel) 
     rows[3] << (inResult ? sampleText(comparison.reference.image, *pixel, channel) : "–");
     rows[4] << (inResult ? differenceText(comparison, *pixel, channel) : "–");
   }
+  if (outcome.job.counterparts) rows.removeAt(1);
   return rows;
 }
 
@@ -115,8 +117,9 @@ void PixelSection::refresh() {
                      : kind == ErrorKind::Rounding ? "rounding"
                      : kind == ErrorKind::Ignored  ? ""
                                                    : "defect");
-  thread_->setText(known ? threadAt(outcome->job.block, *pixel)
-                         : tr("Point at a pixel, or click to pin it."));
+  thread_->setText(!known                 ? tr("Point at a pixel, or click to pin it.")
+                   : knownBlock(*outcome) ? threadAt(outcome->job.block, *pixel)
+                                          : "");
 }
 
 }  // namespace seamscope

@@ -88,14 +88,15 @@ void ProfilePanel::refresh() {
   const Comparison& comparison = outcome->evidence.comparison;
   const int channel =
       inspection_.channel() != allChannels ? inspection_.channel() : worstChannel(comparison, line);
+  const BlockSize block = knownBlock(*outcome).value_or(BlockSize{0, 0});
   // The CPU's curve is on top, so that the GPU's shows just where they differ.
-  plot_->setData(
-      {.series = {{"GPU", "accent", valuesAlong(comparison.output, comparison.unwritten, line, channel)},
-                  {referenceLabel(*outcome), "cool",
-                   valuesAlong(comparison.reference.image, {}, line, channel)}},
-       .start = static_cast<double>(down ? line.y : line.x),
-       .markEvery = static_cast<double>(down ? outcome->job.block.height : outcome->job.block.width),
-       .cursor = down ? pixel.y - line.y : pixel.x - line.x});
+  plot_->setData({.series = {{resultLabel(*outcome), "accent",
+                              valuesAlong(comparison.output, comparison.unwritten, line, channel)},
+                             {referenceLabel(*outcome), "cool",
+                              valuesAlong(comparison.reference.image, {}, line, channel)}},
+                  .start = static_cast<double>(down ? line.y : line.x),
+                  .markEvery = static_cast<double>(down ? block.height : block.width),
+                  .cursor = down ? pixel.y - line.y : pixel.x - line.x});
   const QString place = down ? tr("column %1").arg(pixel.x) : tr("row %1").arg(pixel.y);
   emit described(outcome->resultLayout().channels == 1
                      ? place

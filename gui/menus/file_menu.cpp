@@ -66,6 +66,7 @@ void addSaveActions(QMenu& menu, const Workbench& bench) {
   });
   const auto refresh = [actions, &session] {
     for (QAction* action : actions) action->setEnabled(session.outcome() != nullptr);
+    if (session.job().counterparts) actions.last()->setEnabled(false);  // there is no input
   };
   QObject::connect(&session, &Session::stateChanged, &menu, refresh);
   refresh();
@@ -76,6 +77,8 @@ void addSaveActions(QMenu& menu, const Workbench& bench) {
 void addFileMenu(const Workbench& bench) {
   QMenu& menu = bench.header.addMenu(Header::tr("&File"));
   addOpenActions(menu, bench);
+  menu.addSeparator();
+  addComparisonActions(menu, bench);
   menu.addSeparator();
   addSaveActions(menu, bench);
   menu.addSeparator();

@@ -27,7 +27,7 @@ void addKernelMenu(const Workbench& bench) {
                 [&] { files.close(); })};
   const auto refresh = [forOwnKernel, copy, &session] {
     for (QAction* action : forOwnKernel) action->setEnabled(session.job().recipe.has_value());
-    copy->setEnabled(!session.job().recipe);
+    copy->setEnabled(!session.job().recipe && !session.job().counterparts);
   };
   QObject::connect(&session, &Session::jobChanged, &menu, refresh);
   refresh();

@@ -9,6 +9,8 @@
 // Every action, with its shortcut and what it does.
 namespace seamscope {
 
+class ReportSplitter;
+
 /// What the actions act on. All of it outlives them.
 struct Workbench {
   Header& header;
@@ -23,7 +25,13 @@ struct Workbench {
 void addFileMenu(const Workbench& bench);
 void addViewMenu(const Workbench& bench);
 void addInspectMenu(const Workbench& bench);
+void addFindingsMenu(const Workbench& bench, ReportSplitter& splitter);
 void addKernelMenu(const Workbench& bench);
 void addRunMenu(const Workbench& bench);
+
+/// For the File menu.
+void addComparisonActions(QMenu& menu, const Workbench& bench);
+/// Once all menus are there: while two files are compared, whatever needs a kernel is closed and disabled.
+void followComparison(const Workbench& bench);
 
 }  // namespace seamscope

@@ -20,6 +20,7 @@ void escape(const Workbench& bench) {
   if (bench.pages.showsSweep()) return bench.pages.setShowsSweep(false);
   bench.inspection.select({});
   bench.inspection.pin({});
+  bench.inspection.spotlight().dismiss();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "gui/menus/actions.hpp"
 #include "gui/menus/look_actions.hpp"
 #include "gui/menus/menus.hpp"
+#include "gui/report_splitter.hpp"
 #include "gui/theme.hpp"
 
 namespace seamscope {
@@ -13,6 +14,7 @@ namespace {
 void lendRunsTo(QAction& view, Session& session) {
   QObject::connect(&view, &QAction::triggered, &session, [&view, &session, lent = false]() mutable {
     constexpr int runsToCompare = 8;
+    if (session.job().counterparts) return;
     const bool shown = view.isChecked();
     const bool changes =
         shown ? session.job().runs == 1 && !session.isLooping() : lent && session.job().runs == runsToCompare;
@@ -77,7 +79,10 @@ void addWindowActions(QMenu& menu, const Workbench& bench) {
     bench.pages.activateWindow();
     bench.pages.takeFocus();
   });
-  addAction(menu, "resetPanels", Header::tr("&Reset the Panels"), {}, [bench] { bench.docks.reset(); });
+  addAction(menu, "resetPanels", Header::tr("&Reset the Panels"), {}, [bench] {
+    bench.docks.reset();
+    bench.docks.window.findChild<ReportSplitter*>()->reset();
+  });
   addToggle(menu, "lightTheme", Header::tr("&Light Theme"), Qt::CTRL | Qt::Key_T, menu, &QMenu::aboutToShow,
             theme::isLight, theme::setLight);
 }

@@ -3,6 +3,7 @@
 #include <QSpinBox>
 #include <QToolButton>
 
+#include <QCheckBox>
 #include "core/job/job_text.hpp"
 #include "core/support/text.hpp"
 #include "core/sweep/sweep.hpp"
@@ -28,7 +29,10 @@ BlockSection::BlockSection(const Job& job)
     : Section(tr("Block size")),
       width_(makeSide("blockWidth", tr("Block width"))),
       height_(makeSide("blockHeight", tr("Block height"))),
-      threads_(makeLabel("muted")) {
+      threads_(makeLabel("muted")),
+      known_(new QCheckBox(tr("The output's block is known"))) {
+  known_->setObjectName("blockKnown");
+  known_->setToolTip(tr("Without it, a period is found from the errors alone"));
   setObjectName("blockPicker");
   threads_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   threads_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -37,7 +41,11 @@ BlockSection::BlockSection(const Job& job)
   sides->addWidget(makeLabel("muted", "×"));
   sides->addWidget(height_);
   sides->addWidget(threads_, 1);
-  form().addRow(sides);
+  auto* column = new QVBoxLayout;
+  column->setSpacing(form().spacing());
+  column->addWidget(known_);
+  column->addLayout(sides);
+  form().addRow(column);
 
   auto* grid = new QGridLayout;
   grid->setSpacing(4);
@@ -49,6 +57,7 @@ BlockSection::BlockSection(const Job& job)
     button->setCheckable(true);
     button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     connect(button, &QToolButton::clicked, this, [this, preset] {
+      known_->setChecked(true);
       setBlock(preset);
       emit edited();
     });
@@ -57,13 +66,26 @@ BlockSection::BlockSection(const Job& job)
     presets_.emplace_back(preset, button);
   }
 
-  setBlock(job.block);
+  BlockSection::load(job);
+  connect(known_, &QCheckBox::clicked, this, &Section::edited);
   for (QSpinBox* side : {width_, height_}) {
     connect(side, &QSpinBox::valueChanged, this, [this] {
+      known_->setChecked(true);
       describeBlock();
       emit edited();
     });
   }
+}
+
+void BlockSection::store(Job& job) const {
+  job.block = block();
+  if (job.counterparts) job.counterparts->blockKnown = known_->isChecked();
+}
+
+void BlockSection::load(const Job& job) {
+  known_->setVisible(job.counterparts.has_value());
+  known_->setChecked(!job.counterparts || job.counterparts->blockKnown);
+  setBlock(job.block);
 }
 
 BlockSize BlockSection::block() const {
@@ -80,8 +102,8 @@ void BlockSection::setBlock(BlockSize block) {
 
 void BlockSection::describeBlock() {
   const std::uint64_t threads = static_cast<std::uint64_t>(width_->value()) * height_->value();
-  threads_->setText(toQString(counted(threads, "thread")));
-  for (const auto& [preset, button] : presets_) button->setChecked(preset == block());
+  threads_->setText(known_->isChecked() ? toQString(counted(threads, "thread")) : tr("not used"));
+  for (const auto& [preset, button] : presets_) button->setChecked(known_->isChecked() && preset == block());
 }
 
 }  // namespace seamscope

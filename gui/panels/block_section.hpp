@@ -2,6 +2,7 @@
 
 #include "gui/panels/section.hpp"
 
+class QCheckBox;
 class QLabel;
 class QSpinBox;
 class QToolButton;
@@ -15,8 +16,8 @@ class BlockSection : public Section {
  public:
   explicit BlockSection(const Job& job);
 
-  void store(Job& job) const override { job.block = block(); }
-  void load(const Job& job) override { setBlock(job.block); }
+  void store(Job& job) const override;
+  void load(const Job& job) override;
 
  private:
   BlockSize block() const;
@@ -26,6 +27,8 @@ class BlockSection : public Section {
   QSpinBox* width_;
   QSpinBox* height_;
   QLabel* threads_;
+  /// Shown only for an output that was made elsewhere, and otherwise ticked.
+  QCheckBox* known_;
   std::vector<std::pair<BlockSize, QToolButton*>> presets_;
 };
 

@@ -76,6 +76,13 @@ void FilterSection::store(Job& job) const {
   job.parameters = values_;
 }
 
+void FilterSection::load(const Job& job) {
+  if (job.filter != filter().name || job.variant == variant().name) return;
+  const QSignalBlocker quiet(variants_);
+  variants_->setCurrentText(toQString(job.variant));
+  describeVariant();
+}
+
 const Filter& FilterSection::filter() const {
   return builtInFilters().at(filters_->currentIndex());
 }

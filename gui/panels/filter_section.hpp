@@ -17,6 +17,7 @@ class FilterSection : public Section {
   explicit FilterSection(const Job& job);
 
   void store(Job& job) const override;
+  void load(const Job& job) override;
 
  signals:
   /// Before edited().

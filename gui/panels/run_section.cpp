@@ -84,7 +84,7 @@ RunSection::RunSection(const Job& job)
 
 void RunSection::store(Job& job) const {
   job.device = device_->currentData().toString().toStdString();
-  job.shake = shake_->isChecked();
+  if (!job.counterparts) job.shake = shake_->isChecked();
   job.seed = seed_;
   job.tolerance = tolerance_;
   job.runs = runs_->value();
@@ -94,8 +94,11 @@ void RunSection::load(const Job& job) {
   const QSignalBlocker quiet(runs_);
   if (runs_->value() != job.runs) runs_->setValue(job.runs);
   setShake(isShaken(job));
+  for (QWidget* field : std::initializer_list<QWidget*>{shake_, device_, seedField_, runs_})
+    field->setEnabled(!job.counterparts);
   if (std::exchange(tolerance_, job.tolerance) != job.tolerance) toleranceField_->setText(toleranceText(job));
-  toleranceField_->setPlaceholderText(job.recipe ? tr("the usual") : tr("the filter's own"));
+  toleranceField_->setPlaceholderText(job.recipe || job.counterparts ? tr("the usual")
+                                                                     : tr("the filter's own"));
 }
 
 void RunSection::listGpus(const QStringList& names) {

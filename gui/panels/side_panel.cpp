@@ -1,6 +1,7 @@
 #include "gui/panels/side_panel.hpp"
 
 #include "gui/panels/block_section.hpp"
+#include "gui/panels/comparison_section.hpp"
 #include "gui/panels/filter_section.hpp"
 #include "gui/panels/image_section.hpp"
 #include "gui/panels/run_section.hpp"
@@ -9,7 +10,7 @@
 
 namespace seamscope {
 
-SidePanel::SidePanel(Session& session, KernelFiles* files) {
+SidePanel::SidePanel(Session& session, KernelFiles* files, ImageOpener* opener) {
   auto* image = new ImageSection(session.job());
   auto* block = new BlockSection(session.job());
   auto* filter = new FilterSection(session.job());
@@ -34,10 +35,15 @@ SidePanel::SidePanel(Session& session, KernelFiles* files) {
   QList<QWidget*> forOwnKernel;
   if (files != nullptr)
     forOwnKernel = {new KernelSection(session, *files), new AgainstSection(session, *files)};
-  setSections(QList<QWidget*>{image, block, filter} + forOwnKernel + QList<QWidget*>{run});
+  QList<QWidget*> forComparison;
+  if (opener != nullptr) forComparison = {new ComparisonSection(session, *opener)};
+  setSections(QList<QWidget*>{image} + forComparison + QList<QWidget*>{block, filter} + forOwnKernel +
+              QList<QWidget*>{run});
   const auto showKind = [=, &session] {
     const bool own = session.job().recipe.has_value();
-    filter->setVisible(!own);
+    const bool compares = session.job().counterparts.has_value();
+    filter->setVisible(!own && !compares);
+    for (QWidget* section : forComparison) section->setVisible(compares);
     for (QWidget* section : forOwnKernel) section->setVisible(own);
   };
   connect(&session, &Session::jobChanged, this, showKind);

@@ -67,6 +67,10 @@ void StatusBar::showRoute(const Frame& frame) {
   routeText_ = !frame.whyNotShown.empty()  ? tr("Not displayed")
                : frame.whyReadBack.empty() ? tr("Display by CUDA-GL interop")
                                            : tr("Display by read-back: %1").arg(toQString(frame.whyReadBack));
+  if (frame.madeElsewhere) {
+    device_->setText(tr("Comparing files"));
+    if (frame.whyNotShown.empty()) routeText_ = tr("No kernel runs; a file that changes is read again");
+  }
   showPixel();
 }
 

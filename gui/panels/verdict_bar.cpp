@@ -1,10 +1,10 @@
 #include "gui/panels/verdict_bar.hpp"
 
-#include <QGridLayout>
+#include <QBoxLayout>
+#include <QToolButton>
 
-#include "core/report/text_report.hpp"
 #include "core/support/text.hpp"
-#include "gui/inspector/pass_bar.hpp"
+#include "gui/panels/statement.hpp"
 
 namespace seamscope {
 
@@ -12,102 +12,63 @@ VerdictBar::VerdictBar(const Session& session)
     : session_(session),
       badge_(makeLabel("")),
       headline_(new ElidedLabel("")),
-      explanation_(new ElidedLabel("muted")) {
+      explanation_(new ElidedLabel("muted")),
+      count_(makeLabel("muted")),
+      toggle_(new QToolButton) {
   setObjectName("verdictBar");
+  setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   badge_->setObjectName("verdictBadge");
   badge_->setAlignment(Qt::AlignCenter);
   headline_->setObjectName("differenceLine");
   explanation_->setObjectName("explanation");
-  auto* grid = new QGridLayout(this);
-  grid->setContentsMargins(10, 10, 12, 10);
-  grid->setHorizontalSpacing(14);
-  grid->setVerticalSpacing(2);
-  grid->addWidget(badge_, 0, 0, 2, 1);
-  grid->addWidget(headline_, 0, 1);
-  grid->addWidget(explanation_, 1, 1);
-  grid->setColumnStretch(1, 1);
-  showLines(tr("Starting"), "", "", "");
-  connect(&session, &Session::stateChanged, this, &VerdictBar::refresh);
+  count_->setObjectName("findingCount");
+  toggle_->setObjectName("foldFindings");
+  toggle_->setIconSize({11, 11});
+  auto* lines = new QVBoxLayout;
+  lines->setSpacing(2);
+  lines->addWidget(headline_);
+  lines->addWidget(explanation_);
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins(8, 8, 8, 7);
+  row->addWidget(badge_);
+  row->addSpacing(6);
+  row->addLayout(lines, 1);
+  row->addWidget(count_);
+  row->addWidget(toggle_);
+  setFindingsShown(false);
+  refresh();
+  connect(toggle_, &QToolButton::clicked, this, &VerdictBar::toggleWanted);
+  connect(&session, &Session::stateChanged, this, [this] {
+    if (session_.state() != Session::State::Starting) refresh();
+  });
+}
+
+void VerdictBar::setFindingsShown(bool shown) {
+  explanation_->setHidden(shown);
+  toggle_->setIcon(QIcon(shown ? ":/icons/down.png" : ":/icons/up.png"));
+  toggle_->setAccessibleName(shown ? tr("Hide the findings") : tr("Show the findings"));
+  toggle_->setToolTip(toggle_->accessibleName() + " (F8)");
 }
 
 void VerdictBar::refresh() {
-  const Job& job = session_.job();
-  const QString name = toQString(nameOf(job));
-  switch (session_.state()) {
-    case Session::State::Starting:
-      return;
-    case Session::State::Running:
-      return showLines(tr("Running"), "", tr("Waiting for the verdict"), tr("Esc cancels."));
-    case Session::State::Cancelled:
-      return showLines(tr("Cancelled"), "", tr("%1 was stopped").arg(name), tr("F5 runs it again."));
-    case Session::State::Failed:
-      return showFailure(name);
-    case Session::State::Finished:
-      return showOutcome(*session_.outcome());
-  }
-}
-
-void VerdictBar::showFailure(const QString& name) {
-  const KernelSummary& kernel = session_.kernel();
-  if (!kernel.errors.empty()) {
-    const auto& [place, text] = kernel.errors.front();
-    return showLines(
-        tr("Not run"), "", tr("%1 does not compile").arg(name),
-        place.line > 0 ? tr("Line %1: %2").arg(place.line).arg(toQString(text)) : toQString(text));
-  }
-  std::vector<BoundValue> values = kernel.constants;
-  values.insert(values.end(), kernel.referenceArguments.begin(), kernel.referenceArguments.end());
-  for (const BoundStep& step : kernel.steps)
-    values.insert(values.end(), step.arguments.begin(), step.arguments.end());
-  std::vector<std::string> unknown;
-  for (const BoundValue& value : values) {
-    if (value.isUnknown()) unknown.push_back(value.name);
-  }
-  if (unknown.empty() || !session_.failure().contains("needs a value"))
-    return showLines(tr("Not run"), "", tr("%1 could not run").arg(name), session_.failure());
-  showLines(tr("Not run"), "", tr("%1 needs a value for %2").arg(name, toQString(listed(unknown))),
-            tr("Type it in the marked field: a number, a list such as [1, 2, 1], or a buffer such as in or "
-               "scratch."));
-}
-
-void VerdictBar::showOutcome(const Outcome& outcome) {
+  const Statement statement = statementOf(session_);
+  const Outcome* outcome = session_.outcome();
+  const std::span<const Finding> findings =
+      outcome ? outcome->diagnosis.findings : std::span<const Finding>();
   QStringList brieflySaid;
   QStringList fullySaid;
-  for (const Finding& finding : outcome.diagnosis.findings) {
+  for (const Finding& finding : findings) {
     brieflySaid << toQString(finding.cause + ": " + finding.message);
     fullySaid << brieflySaid.last() << tr("Fix: %1").arg(toQString(finding.fix));
   }
-  for (const std::string& note : outcome.notes) {
-    brieflySaid << toQString(note);
-    fullySaid << brieflySaid.last();
-  }
-  const Verdict verdict = outcome.diagnosis.verdict;
-  if (brieflySaid.isEmpty()) {
-    brieflySaid << (verdict == Verdict::Match
-                        ? tr("Every %1 equals the %2.")
-                              .arg(outcome.evidence.comparison.judged ? tr("judged pixel") : tr("pixel"),
-                                   outcome.kernel ? tr("reference") : tr("CPU reference"))
-                        : tr("Differences of up to %1 count as rounding.")
-                              .arg(toQString(brief(*outcome.job.tolerance))));
-  }
-  if (outcome.variation.runs > 1) {
-    brieflySaid.prepend(toQString(variationLine(outcome.variation)) + '.');
-    fullySaid.prepend(brieflySaid.first());
-  }
-  QString headline = toQString(differenceLine(outcome));
-  if (const auto& judged = outcome.evidence.comparison.judged)
-    headline.prepend(tr("In %1: ").arg(toQString(regionLine(*judged))));
-  if (session_.pass()) headline.prepend(tr("In %1: ").arg(describePass(session_.job(), *session_.pass())));
-  showLines(toQString(verdictTitle(verdict)), toQString(nameOf(verdict)), headline, brieflySaid.join("  "));
-  explanation_->setToolTip(plainToolTip(fullySaid.join('\n')));
-}
-
-void VerdictBar::showLines(const QString& badge, const QString& tone, const QString& headline,
-                           const QString& explanation) {
-  badge_->setText(badge);
-  setTone(*badge_, tone);
-  headline_->setLine(headline);
-  explanation_->setLine(explanation);
+  QStringList rest = QStringList{statement.summary} + statement.notes;
+  rest.removeAll("");
+  badge_->setText(statement.badge);
+  setTone(*badge_, statement.tone);
+  headline_->setLine(statement.headline);
+  explanation_->setLine((brieflySaid + rest).join("  "));
+  explanation_->setToolTip(plainToolTip((fullySaid + rest).join('\n')));
+  count_->setText(findings.size() > 1 ? toQString(counted(findings.size(), "finding")) : "");
 }
 
 }  // namespace seamscope

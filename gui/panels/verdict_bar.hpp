@@ -3,26 +3,33 @@
 #include "gui/labels.hpp"
 #include "gui/session.hpp"
 
+class QToolButton;
+
 namespace seamscope {
 
-/// The verdict, its figures, and the first finding. Its height never changes, so the views do not jump.
+/// The verdict and its figures, above the findings. Its height never changes with the job, so the views do
+/// not jump.
 class VerdictBar : public QFrame {
   Q_OBJECT
 
  public:
   explicit VerdictBar(const Session& session);
 
+  /// Without the findings under it, it has a second line for the cause.
+  void setFindingsShown(bool shown);
+
+ signals:
+  void toggleWanted();
+
  private:
   void refresh();
-  void showFailure(const QString& name);
-  void showOutcome(const Outcome& outcome);
-  void showLines(const QString& badge, const QString& tone, const QString& headline,
-                 const QString& explanation);
 
   const Session& session_;
   QLabel* badge_;
   ElidedLabel* headline_;
   ElidedLabel* explanation_;
+  QLabel* count_;
+  QToolButton* toggle_;
 };
 
 }  // namespace seamscope

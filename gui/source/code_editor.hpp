@@ -7,17 +7,22 @@ namespace seamscope {
 
 class Highlighter;
 
-/// Source with line numbers, and messages on their lines.
+/// Source with line numbers, and messages under their lines.
 class CodeEditor : public QPlainTextEdit {
   Q_OBJECT
 
  public:
   CodeEditor();
+  ~CodeEditor() override;
 
-  /// By line, from 1. They stay with their text as it is edited.
+  /// By line, from 1. They stay with their text as it is edited. An empty one marks only the line's number.
   void setMessages(const QMap<int, QString>& messages);
   QList<int> markedLines() const;
+  /// Empty where there is none.
+  QString messageAt(int line) const;
   void showLine(int line, bool atTop = false);
+  /// All of them where they fit, and else the first.
+  void showLines(const QList<int>& lines);
 
  signals:
   void saveWanted();
@@ -29,14 +34,20 @@ class CodeEditor : public QPlainTextEdit {
   void paintEvent(QPaintEvent* event) override;
 
  private:
+  class Layout;
+
   /// Calls `paint` with each line that is in view, its rectangle, and its message or null.
   void forEachVisibleLine(
       const std::function<void(const QTextBlock&, const QRectF&, const QString*)>& paint) const;
   void paintGutter();
   void placeGutter();
+  /// Null where there is none.
+  const QString* messageOf(const QTextBlock& line) const;
+  double roomUnder(const QTextBlock& line) const;
 
   QWidget* gutter_;
-  Highlighter* highlighter_;
+  Layout* layout_ = nullptr;
+  Highlighter* highlighter_ = nullptr;
   std::vector<std::pair<QTextCursor, QString>> messages_;
 };
 

@@ -31,6 +31,7 @@ void Highlighter::highlightBlock(const QString& text) {
   };
   qsizetype start = 0;
   setCurrentBlockState(InCode);
+  if (currentBlock().blockFormat().hasProperty(prose)) return;
   if (previousBlockState() == InComment) {
     const qsizetype end = text.indexOf("*/");
     start = end < 0 ? text.size() : end + 2;

@@ -9,6 +9,9 @@ class Highlighter : public QSyntaxHighlighter {
  public:
   using QSyntaxHighlighter::QSyntaxHighlighter;
 
+  /// A block whose format has this property is left as it is.
+  static constexpr int prose = QTextFormat::UserProperty;
+
  protected:
   void highlightBlock(const QString& text) override;
 };

@@ -46,7 +46,7 @@ void MessageList::add(const QString& text, const char* colour, const SourcePlace
 std::vector<SourceMessage> MessageList::showMessagesOf(const Session& session) {
   clear();
   const KernelSummary& kernel = session.kernel();
-  std::vector<SourceMessage> placed = kernel.errors;
+
   for (const auto& [place, text] : kernel.errors) {
     const QString where =
         place.line > 0 ? QString("%1:%2  ").arg(QFileInfo(toQString(place.file)).fileName()).arg(place.line)
@@ -58,19 +58,13 @@ std::vector<SourceMessage> MessageList::showMessagesOf(const Session& session) {
 
   const Outcome* outcome = session.outcome();
   if (outcome != nullptr && outcome->kernel) {
-    for (const Finding& finding : outcome->diagnosis.findings) {
-      add(toQString(finding.cause + ": " + finding.message), "faulty",
-          finding.places.empty() ? SourcePlace() : finding.places[0]);
-      add(tr("Fix: %1").arg(toQString(finding.fix)), "text");
-      for (const SourcePlace& place : finding.places) placed.push_back({place, finding.cause});
-    }
     if (!kernel.ladder.empty()) add(tr("Builds: %1").arg(toQString(ladderLine(kernel.ladder))), "text");
-    for (const std::string& note : outcome->notes) add(toQString(note), "muted");
+
     if (!kernel.printed.empty())
       add(tr("The kernel printed:\n%1").arg(toQString(kernel.printed).trimmed()), "soft");
   }
   setVisible(count() > 0);
-  return placed;
+  return kernel.errors;
 }
 
 void MessageList::changeEvent(QEvent* event) {

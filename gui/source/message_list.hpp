@@ -6,14 +6,14 @@
 
 namespace seamscope {
 
-/// The compiler's errors, or a kernel's findings, notes and printed output.
+/// The compiler's errors, or how a kernel's builds differ and what it printed.
 class MessageList : public QListWidget {
   Q_OBJECT
 
  public:
   MessageList();
 
-  /// Returns those that have a line. It hides while it is empty.
+  /// Returns the errors. It hides while it is empty.
   std::vector<SourceMessage> showMessagesOf(const Session& session);
 
  signals:

@@ -5,25 +5,12 @@
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSplitter>
-#include <QTextBlock>
 
-#include "gpu/source/built_in_copy.hpp"
 #include "gui/labels.hpp"
 #include "gui/source/code_editor.hpp"
 #include "gui/source/message_list.hpp"
 
 namespace seamscope {
-namespace {
-
-/// With the comment and template head that stand directly above it.
-void showFunction(CodeEditor& editor, QTextBlock line) {
-  while (line.previous().isValid() &&
-         (line.previous().text().startsWith("//") || line.previous().text().startsWith("template")))
-    line = line.previous();
-  editor.showLine(line.blockNumber() + 1, true);
-}
-
-}  // namespace
 
 SourcePanel::SourcePanel(Session& session, KernelFiles& files)
     : session_(session),
@@ -49,10 +36,7 @@ SourcePanel::SourcePanel(Session& session, KernelFiles& files)
   connect(copy_, &QPushButton::clicked, &files, &KernelFiles::askAndCopyBuiltIn);
   connect(chooser_, &QComboBox::activated, this, [this] { showFile(chooser_->currentData().toString()); });
   connect(messages_, &MessageList::placeChosen, this, [this](const QString& path, int line) {
-    showFile(path);
-    if (path != file_.path()) return;
-    editor_->showLine(line);
-    editor_->setFocus();
+    showPlace({path.toStdString(), line});
   });
   followJob();
 }
@@ -94,9 +78,9 @@ void SourcePanel::layOut() {
 }
 
 QSize SourcePanel::sizeHint() const {
-  return {std::min(90 * editor_->fontMetrics().averageCharWidth(),
-                   parentWidget()->parentWidget()->width() * 36 / 100),
-          600};
+  const QWidget* owner = this;  // not window(), which a floating dock is
+  while (owner->parentWidget() != nullptr) owner = owner->parentWidget();
+  return {std::min(90 * editor_->fontMetrics().averageCharWidth(), owner->width() * 36 / 100), 600};
 }
 
 bool SourcePanel::mayLeave() {
@@ -124,73 +108,14 @@ bool SourcePanel::save() {
   return true;
 }
 
-void SourcePanel::followJob() {
-  const Job& job = session_.job();
-  const QString subject = job.recipe ? absolutePathOf(job.recipe->source) : toQString(nameOf(job));
-  if (std::exchange(subject_, subject) == subject) return;
-  marks_ = messages_->showMessagesOf(session_);
-  atStart_ = job.recipe.has_value();
-  job.recipe ? file_.open(subject) : showBuiltIn();
-  listFiles();
-  markLines();
-}
-
-void SourcePanel::showBuiltIn() {
-  file_.showOnly(toQString(builtInSource(session_.job())));
-  const QTextCursor kernel =
-      editor_->document()->find(toQString("void " + mainKernelOf(session_.job()) + "("));
-  if (!kernel.isNull()) showFunction(*editor_, kernel.block());
-}
-
-void SourcePanel::followState() {
-  const Session::State state = session_.state();
-  if (state == Session::State::Starting || state == Session::State::Running || !session_.job().recipe) return;
-  marks_ = messages_->showMessagesOf(session_);
-  listFiles();
-  markLines();
-  const std::vector<BoundStep>& steps = session_.kernel().steps;
-  if (!std::exchange(atStart_, false) || file_.isModified()) return;
-  if (const QList<int> marked = editor_->markedLines(); !marked.isEmpty())
-    return editor_->showLine(marked.first());
-  const auto main = std::ranges::find(session_.job().recipe->steps, Step::When::Each, &Step::when) -
-                    session_.job().recipe->steps.begin();
-  if (main < std::ssize(steps) && absolutePathOf(steps[main].place.file) == file_.path())
-    showFunction(*editor_, editor_->document()->findBlockByNumber(steps[main].place.line - 1));
-}
-
-void SourcePanel::showFile(const QString& path) {
-  if (session_.job().recipe && path != file_.path() && mayLeave()) file_.open(path);
-  listFiles();
-  markLines();
-}
-
-void SourcePanel::listFiles() {
-  QStringList paths{subject_};
-  for (const std::string& file : session_.kernel().files) paths << absolutePathOf(file);
-  if (!file_.path().isEmpty()) paths << file_.path();
-  paths.removeDuplicates();
-  chooser_->clear();
-  for (const QString& path : paths) chooser_->addItem(path, path);
-  chooser_->setCurrentIndex(std::max(chooser_->findData(file_.path()), 0));
-  refreshBar();
-}
-
-void SourcePanel::markLines() {
-  QMap<int, QString> lines;
-  for (const auto& [place, text] : marks_) {
-    if (absolutePathOf(place.file) == file_.path() && !lines.contains(place.line))
-      lines[place.line] = toQString(text);
-  }
-  editor_->setMessages(lines);
-}
-
 void SourcePanel::refreshBar() {
   const bool own = session_.job().recipe.has_value();
   for (int index = 0; index < chooser_->count(); ++index) {
     const QString path = chooser_->itemData(index).toString();
     const bool unsaved = path == file_.path() && file_.isModified();
-    chooser_->setItemText(index, !own ? tr("%1, built in").arg(path)
-                                      : QFileInfo(path).fileName() + (unsaved ? tr(" · not saved") : ""));
+    chooser_->setItemText(
+        index, !own ? tr("%1, built in").arg(path == mainFile() ? subject_ : QFileInfo(path).fileName())
+                    : QFileInfo(path).fileName() + (unsaved ? tr(" · not saved") : ""));
   }
   save_->setVisible(own);
   save_->setEnabled(file_.isModified());

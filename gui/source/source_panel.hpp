@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include "gui/findings/spotlight.hpp"
 #include "gui/source/edited_file.hpp"
 #include "gui/source/kernel_files.hpp"
 
@@ -27,6 +28,13 @@ class SourcePanel : public QWidget {
   /// Returns whether nothing is left unsaved.
   bool save();
 
+  /// Marks the lines of its findings from now on.
+  void follow(const Spotlight& spotlight);
+  /// Scrolls to its lines.
+  void showFinding(const Finding& finding);
+  /// Goes there, and takes the focus.
+  void showPlace(const SourcePlace& place);
+
   QSize sizeHint() const override;
 
  signals:
@@ -36,7 +44,10 @@ class SourcePanel : public QWidget {
   void layOut();
   void followJob();
   void followState();
-  void showBuiltIn();
+  // Files are named as by sourceFileOf().
+  QString mainFile() const;
+  QString shownFile() const { return builtInFile_.isEmpty() ? file_.path() : builtInFile_; }
+  void showBuiltIn(const QString& path);
   void showFile(const QString& path);
   void listFiles();
   void markLines();
@@ -51,7 +62,9 @@ class SourcePanel : public QWidget {
   QPushButton* copy_;
   QLabel* caveat_;
   MessageList* messages_;
-  std::vector<SourceMessage> marks_;
+  const Spotlight* spotlight_ = nullptr;
+  /// Empty while the editor has a user's file.
+  QString builtInFile_;
   /// The recipe's source, or the built-in filter and variant.
   QString subject_;
   /// Whether the editor has yet to go to the kernel.

@@ -10,6 +10,11 @@ namespace {
 
 constexpr double closestZoom = 256;
 
+/// The centre nearest to `wanted` from which a view that reaches `half` each way sees only the image.
+double keptWithin(double wanted, double half, int length) {
+  return 2 * half >= length ? length / 2.0 : std::clamp(wanted, half, length - half);
+}
+
 }  // namespace
 
 Camera::Camera() {
@@ -48,6 +53,7 @@ void Camera::setImageSize(QSize size) {
 void Camera::setViewSize(QSize size) {
   view_ = size.expandedTo({1, 1});
   if (fitted_) return refit();
+  if (closeUp_) frameCloseUp();
   emit changed();
 }
 
@@ -56,7 +62,27 @@ void Camera::fit() {
   emit moved();
 }
 
+void Camera::closeIn(const Region& region) {
+  closeUp_ = region;
+  fitted_ = false;
+  frameCloseUp();
+  emit changed();
+  emit moved();
+}
+
+void Camera::frameCloseUp() {
+  const auto zoomFor = [](int room, int length) { return room / std::max(1.25 * length + 4, 28.0); };
+  const auto [x, y, width, height] = *closeUp_;
+  zoom_ = std::min({closestZoom, zoomFor(view_.width(), width), zoomFor(view_.height(), height)});
+  if (zoom_ > 2) zoom_ = std::floor(zoom_);  // so that all pixels are the same size
+  // Near the image's edge, with no more beyond it than an outline needs.
+  const QPointF half = (viewCentre() - QPointF(14, 14)) / zoom_;
+  centre_ = {keptWithin(x + width / 2.0, half.x(), image_.width()),
+             keptWithin(y + height / 2.0, half.y(), image_.height())};
+}
+
 void Camera::refit() {
+  closeUp_.reset();
   zoom_ = fittingZoom();
   centre_ = QPointF(image_.width(), image_.height()) / 2;
   fitted_ = true;
@@ -75,11 +101,9 @@ void Camera::pan(QPointF screenDistance) {
 }
 
 void Camera::centreWithinImage(QPointF place) {
-  const auto within = [&](double wanted, double half, int length) {
-    return 2 * half >= length ? length / 2.0 : std::clamp(wanted, half, length - half);
-  };
   const QPointF half = viewCentre() / zoom_;
-  centreOn({within(place.x(), half.x(), image_.width()), within(place.y(), half.y(), image_.height())});
+  centreOn(
+      {keptWithin(place.x(), half.x(), image_.width()), keptWithin(place.y(), half.y(), image_.height())});
 }
 
 void Camera::reveal(QPointF place) {
@@ -103,6 +127,7 @@ void Camera::centreOn(QPointF place) {
   centre_ = {std::clamp(place.x(), -slack.x(), image_.width() + slack.x()),
              std::clamp(place.y(), -slack.y(), image_.height() + slack.y())};
   fitted_ = false;
+  closeUp_.reset();
   emit changed();
   emit moved();
 }

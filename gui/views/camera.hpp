@@ -4,6 +4,7 @@
 #include <QPointF>
 #include <QSize>
 #include <QTimer>
+#include <optional>
 
 #include "core/image/region.hpp"
 
@@ -32,6 +33,10 @@ class Camera : public QObject {
 
   /// Shows the whole image, and goes on doing so as the views change size.
   void fit();
+  /// The same for a part of it, with room around.
+  void closeIn(const Region& region);
+  /// Until the next zoom, pan or fit.
+  bool isClosedIn() const { return closeUp_.has_value(); }
   /// Keeps what is at `anchor` there.
   void zoomTo(double zoom, QPointF anchor);
   void zoomTo(double zoom) { zoomTo(zoom, viewCentre()); }
@@ -55,6 +60,7 @@ class Camera : public QObject {
   QPointF viewCentre() const { return QPointF(view_.width(), view_.height()) / 2; }
   double fittingZoom() const;
   void refit();
+  void frameCloseUp();
   void announce();
 
   QSize image_{1, 1};
@@ -63,6 +69,7 @@ class Camera : public QObject {
   QPointF centre_;
   double zoom_ = 1;
   bool fitted_ = true;
+  std::optional<Region> closeUp_;
   bool hasImage_ = false;
   QTimer quiet_;
   bool changedWhileQuiet_ = false;

@@ -56,11 +56,13 @@ void ImageView::paintGL() {
   gl().glClear(GL_COLOR_BUFFER_BIT);
   if (!renderer_) return;
 
-  const Placement placement{size() * devicePixelRatio(), camera_.corner(), camera_.zoom()};
+  const Placement placement{size() * devicePixelRatio(), camera_.corner(), camera_.zoom(),
+                            devicePixelRatio()};
   const auto [width, height] = std::pair(placement.target.width(), placement.target.height());
   const int divide = qRound(content_.wipeAt * width);
   try {
     renderer_->draw(content_.picture, placement, content_.shading, backdrop, {0, 0, divide, height});
+    renderer_->draw(content_.risk, placement, content_.shading, backdrop, {0, 0, divide, height});
     renderer_->draw(content_.wiped, placement, content_.shading, backdrop,
                     {divide, 0, width - divide, height});
   } catch (const Error& error) {

@@ -18,6 +18,8 @@ class ImageView : public QOpenGLWidget {
     /// Covers the view from `wipeAt` on, a share of its width.
     Picture wiped;
     double wipeAt = 1;
+    /// Over `picture`.
+    Picture risk;
     bool operator==(const Content&) const = default;
   };
 

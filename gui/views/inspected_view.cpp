@@ -25,6 +25,9 @@ InspectedView::InspectedView(View view, Camera& camera, Inspection& inspection, 
   connect(&inspection, &Inspection::probeChanged, this, [this, &camera] {
     if (Overlay::outlinesPixels(camera, *this) || hasMarks_ || inspection_.pinned()) update();
   });
+  connect(&inspection.spotlight(), &Spotlight::changed, this, [this] {
+    if (hasMarks_ || inspection_.spotlight().chosen() != nullptr) update();
+  });
   connect(this, &ImageView::pointedAt, &inspection, &Inspection::hover);
   connect(this, &ImageView::clicked, this, [this](Pixel pixel) {
     inspection_.select({});
@@ -48,8 +51,9 @@ void InspectedView::paintOverlay() {
   const Survey* margins = view_ == View::Heatmap ? margins_.survey() : nullptr;
   const bool judgesPart = outcome != nullptr && outcome->evidence.comparison.judged;
   const bool outlines = Overlay::outlinesPixels(camera(), *this);
-  hasMarks_ =
-      judgesPart || inspection_.pinned() || inspection_.selection() || margins != nullptr || isWiped();
+  const Finding* finding = outcome != nullptr ? inspection_.spotlight().chosen() : nullptr;
+  hasMarks_ = finding != nullptr || judgesPart || inspection_.pinned() || inspection_.selection() ||
+              margins != nullptr || isWiped();
   if (!hasMarks_ && !outlines) return;
 
   gl().glUseProgram(0);
@@ -61,6 +65,7 @@ void InspectedView::paintOverlay() {
       overlay.printValues(*outcome, right, content().wiped, inspection_.channel(), content().wipeAt, 1);
   }
   if (judgesPart) overlay.outlineJudged(*outcome->evidence.comparison.judged);
+  if (finding != nullptr) overlay.markFinding(*finding, outcome->evidence.block);
   if (inspection_.selection()) overlay.outlineSelection(*inspection_.selection());
   if (inspection_.probe() && outlines) overlay.outlinePixel(*inspection_.probe());
   if (inspection_.pinned()) overlay.markPin(*inspection_.pinned());

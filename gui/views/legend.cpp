@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <QPainterPath>
 
+#include "gui/display/picture_renderer.hpp"
 #include "gui/inspect/readout.hpp"
 #include "gui/theme.hpp"
 
@@ -24,9 +25,23 @@ void Legend::setPicture(const Picture& picture, bool judgesPart) {
                           judgesPart};
   if (std::tie(range_, scale_, judgesPart_) == wanted) return;
   std::tie(range_, scale_, judgesPart_) = wanted;
+  describe();
+}
+
+void Legend::setRiskLevels(int levels) {
+  if (std::exchange(riskLevels_, levels) != levels) describe();
+}
+
+QStringList Legend::riskLabels() const {
+  if (riskLevels_ == 0) return {};
+  return riskLevels_ == 1 ? QStringList{tr("can go wrong")}
+                          : QStringList{tr("between blocks"), tr("within a block")};
+}
+
+void Legend::describe() {
   QStringList labels;
   for (const Tick& tick : ticks()) labels << tick.label;
-  setAccessibleDescription(labels.join(", "));
+  setAccessibleDescription((labels + riskLabels()).join(", "));
   update();
 }
 
@@ -71,6 +86,7 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
   const double line = fontMetrics().height();
   paintRamp(painter, QRectF(0, 0, width(), barHeight + 2 + line));
   const QRectF lastRow(0, height() - line, width(), line);
+  if (riskLevels_ > 0) return paintRisk(painter, lastRow);
   if (scale_ == Scale::Values)
     return painter.drawText(lastRow, Qt::AlignVCenter, tr("Values shown from black to white"));
   if (scale_ == Scale::Count)
@@ -119,6 +135,19 @@ void Legend::paintSwatches(QPainter& painter, const QRectF& row) const {
     left += side + 5;
     painter.drawText(row.adjusted(left, 0, 0, 0), Qt::AlignVCenter, label);
     left += fontMetrics().horizontalAdvance(label) + 12;
+  }
+}
+
+void Legend::paintRisk(QPainter& painter, const QRectF& row) const {
+  const QColor blue = theme::colourOf(riskColour);
+  QRectF swatch(0, row.top() + 1, 16, row.height() - 2);
+  for (const QString& label : riskLabels()) {
+    const bool full = swatch.left() == 0;
+    painter.fillRect(swatch, full ? blue : blue.darker(400));
+    painter.fillRect(swatch, QBrush(full ? blue.lighter(135) : blue, Qt::BDiagPattern));
+    painter.setPen(theme::colour("text"));
+    painter.drawText(row.adjusted(swatch.right() + 5, 0, 0, 0), Qt::AlignVCenter, label);
+    swatch.translate(swatch.width() + fontMetrics().horizontalAdvance(label) + 15, 0);
   }
 }
 

@@ -14,6 +14,9 @@ class Legend : public QWidget {
   Legend();
 
   void setPicture(const Picture& picture, bool judgesPart);
+  /// Of a map of risk over the picture: 0 for none, 1, or 2 where it tells a race between blocks from one
+  /// within.
+  void setRiskLevels(int levels);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -29,10 +32,14 @@ class Legend : public QWidget {
   QImage ramp() const;
   void paintRamp(QPainter& painter, const QRectF& row) const;
   void paintSwatches(QPainter& painter, const QRectF& row) const;
+  QStringList riskLabels() const;
+  void paintRisk(QPainter& painter, const QRectF& row) const;
+  void describe();
 
   Scale scale_ = Scale::Values;
   std::optional<DisplayRange> range_;
   bool judgesPart_ = false;
+  int riskLevels_ = 0;
 };
 
 }  // namespace seamscope

@@ -32,6 +32,8 @@ class Overlay {
   void outlineSelection(const Region& region);
   void outlinePixel(Pixel pixel);
   void markPin(Pixel pixel);
+  /// Its outlines and its example. An outline that is one block is named.
+  void markFinding(const Finding& finding, std::optional<BlockSize> block);
   void drawMargins(const ErrorSurvey& survey, const Region& image);
   void drawWipe(double share, const QString& left, const QString& right);
 

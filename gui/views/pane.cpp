@@ -12,6 +12,8 @@ namespace {
 
 QString titleOf(View view, const Frame& frame) {
   const DeviceInfo& device = frame.device;
+  if (frame.madeElsewhere && view <= View::Reference)
+    return view == View::Result ? Pane::tr("Output") : nameOf(view);
   if (view == View::Reference && !frame.ownKernel) return Pane::tr("CPU reference");
   if (view == View::Changes) return Pane::tr("Run against run");
   if (view != View::Result || device.id.empty()) return nameOf(view);
@@ -64,20 +66,39 @@ void Pane::present(const Frame& frame, const QString& remark) {
   const auto [view, beside] = image_->sides();
   ImageView::Content content{look.pictureOf(frame, view), look.shadingFor(frame.resultLayout())};
   content.shading.dimmed = !remark.isEmpty();
+  content.shading.grid &= frame.blockKnown;
   if (image_->isWiped()) {
     content.wiped = look.pictureOf(frame, beside);
     content.wipeAt = look.wipeAt;
   }
+  const Finding* mapped = view == View::Result && remark.isEmpty() && frame.risk.texture
+                              ? inspection_.spotlight().mapped()
+                              : nullptr;
+  if (mapped != nullptr) content.risk = frame.risk;
   const Picture& picture = content.picture;
   image_->setContent(content);
   title_->setText(image_->isWiped() ? tr("%1 | %2").arg(nameOf(view), nameOf(beside)) : titleOf(view, frame));
-  detail_->setLine(remark.isEmpty() || !picture.texture ? detailOf(view, picture) : remark);
+  detail_->setLine(remark.isEmpty() || !picture.texture ? detailOf(view, picture, frame.madeElsewhere)
+                                                        : remark);
   legend_->setPicture(picture, frame.heat.judged.has_value());
+  legend_->setRiskLevels(mapped == nullptr ? 0 : mapped->cause == "global-race" ? 2 : 1);
+  if (mapped != nullptr && !image_->isWiped()) {
+    title_->setText(tr("Where it can go wrong"));
+    detail_->setLine(tr("over the result"));
+  }
   placeholder_->setText(frame.whyNotShown.empty() ? remark : toQString(frame.whyNotShown));
   placeholder_->setVisible(!picture.texture);
 }
 
-QString Pane::detailOf(View view, const Picture& picture) const {
+QString Pane::fileDetailOf(View view) const {
+  const Outcome* outcome = inspection_.outcome().get();
+  if (outcome == nullptr || !outcome->job.counterparts) return "";
+  const Counterparts& files = *outcome->job.counterparts;
+  if (view != View::Result) return QFileInfo(files.reference.path).fileName();
+  return files.again.image.empty() ? inspection_.imageName() : tr("the worse of two runs");
+}
+
+QString Pane::detailOf(View view, const Picture& picture, bool madeElsewhere) const {
   if (!picture.texture) return "";
   const Layout& layout = picture.texture->layout();
   const Outcome* outcome = inspection_.outcome().get();
@@ -91,9 +112,10 @@ QString Pane::detailOf(View view, const Picture& picture) const {
     const auto& disagreement = outcome->evidence.disagreement;
     return toQString(disagreement ? disagreement->reference : outcome->kernel->against);
   }
-  const QString detail = view == View::Heatmap  ? formulaOf(picture.scale)
-                         : view == View::Result ? tr("%1 blocks").arg(toQString(blockName(picture.block)))
-                                                : toQString(describe(layout));
+  QString detail = view == View::Heatmap  ? formulaOf(picture.scale)
+                   : view == View::Result ? tr("%1 blocks").arg(toQString(blockName(picture.block)))
+                                          : toQString(describe(layout));
+  if (madeElsewhere && view != View::Heatmap) detail = fileDetailOf(view);
   const int channel = inspection_.channel();
   return channel == allChannels
              ? detail

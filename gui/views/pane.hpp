@@ -22,7 +22,8 @@ class Pane : public QFrame {
   void present(const Frame& frame, const QString& remark);
 
  private:
-  QString detailOf(View view, const Picture& picture) const;
+  QString detailOf(View view, const Picture& picture, bool madeElsewhere) const;
+  QString fileDetailOf(View view) const;
 
   const Inspection& inspection_;
   QLabel* title_;

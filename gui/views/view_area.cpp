@@ -18,6 +18,7 @@ ViewArea::ViewArea(Inspection& inspection)
   }
   connect(&inspection, &Inspection::lookChanged, this, &ViewArea::followLook);
   connect(&inspection, &Inspection::outcomeChanged, this, &ViewArea::refreshPanes);
+  followSpotlight();
   connect(&inspection, &Inspection::revealWanted, this, [this](Pixel pixel, bool closely) {
     constexpr double readableZoom = 48;
     const QPointF centre(pixel.x + 0.5, pixel.y + 0.5);
@@ -65,6 +66,23 @@ void ViewArea::showFrame(const Frame& frame) {
 
 void ViewArea::markOldPictures(const QString& remark) {
   if (std::exchange(oldPictureRemark_, remark) != remark) refreshPanes();
+}
+
+void ViewArea::followSpotlight() {
+  const Spotlight* spotlight = &inspection_.spotlight();
+  const auto bringMap = [this, spotlight] {
+    if (spotlight->mapped() != nullptr) setShown(View::Result, true);
+    emit viewWanted();
+  };
+  connect(spotlight, &Spotlight::mapWanted, this, bringMap);
+  connect(spotlight, &Spotlight::chose, this, [this, spotlight, bringMap] {
+    bringMap();
+    if (const std::optional<Region> region = spotlight->closeUp()) return camera_.closeIn(*region);
+    if (camera_.isClosedIn()) camera_.fit();
+  });
+  connect(spotlight, &Spotlight::dismissed, this, [this] {
+    if (camera_.isClosedIn()) camera_.fit();
+  });
 }
 
 void ViewArea::followLook() {

@@ -41,6 +41,7 @@ class ViewArea : public QWidget {
   void arrange();
   void measureViews();
   void followLook();
+  void followSpotlight();
   void refreshPanes();
 
   Inspection& inspection_;

@@ -134,9 +134,11 @@ void WindowTest::answerDialog(const std::filesystem::path& path) const {
   waitUntil([&] { return window->findChild<QFileDialog*>() == nullptr; });
 }
 
-void WindowTest::drop(const std::filesystem::path& path) const {
+void WindowTest::dropAll(const std::vector<std::filesystem::path>& paths) const {
+  QList<QUrl> urls;
+  for (const std::filesystem::path& path : paths) urls << QUrl::fromLocalFile(path.c_str());
   QMimeData data;
-  data.setUrls({QUrl::fromLocalFile(path.c_str())});
+  data.setUrls(urls);
   QDragEnterEvent enter({600, 300}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton,
                         Qt::ShiftModifier);
   QApplication::sendEvent(window.get(), &enter);

@@ -52,7 +52,8 @@ class WindowTest : public OnEachDevice {
   void type(const char* name, const QString& keys) const;
   /// Types a name into the file dialog that is opening, and accepts it.
   void answerDialog(const std::filesystem::path& path) const;
-  void drop(const std::filesystem::path& path) const;
+  void drop(const std::filesystem::path& path) const { dropAll({path}); }
+  void dropAll(const std::vector<std::filesystem::path>& paths) const;
   /// A key for the window, with the focus on the views.
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
   /// The same, with the focus left where it is.

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QTextEdit>
+
+#include "gpu/source/built_in_fix.hpp"
+
+namespace seamscope {
+
+/// A fix as a unified difference, with the changed words picked out. Long lines wrap, so no change is hidden.
+class DiffView : public QTextEdit {
+  Q_OBJECT
+
+ public:
+  DiffView();
+
+  void showFix(const BuiltInFix& fix);
+
+ protected:
+  bool event(QEvent* event) override;
+
+ private:
+  void write();
+  void addPart(QTextCursor& cursor, const QString& title, const Diff& diff) const;
+
+  BuiltInFix fix_;
+};
+
+}  // namespace seamscope
