@@ -96,6 +96,8 @@ std::optional<Frame> findFrame(const Scene& scene) {
   if (isWhole && frame.deepest() > 4 &&
       shareThat(pixels, isOutermost) * frame.deepest() < (area > 0.4 ? 2.4 : 1))
     return std::nullopt;
+  if (frame.deepest() > 8 && shareOf(scene.wrongCount, scene.judged.pixels()) < 0.1 * area)
+    return std::nullopt;
   if (longest < 3 * frame.deepest() || area > 0.7 || std::pow(area, pixels.size()) > 1e-4)
     return std::nullopt;
   return frame;

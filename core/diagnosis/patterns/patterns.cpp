@@ -21,8 +21,8 @@ std::optional<Finding> detectMisreading(const Scene& scene) {
     if (const Suspect rival = suspect(scene, traces); rival.finding)
       best.consider(rival.support, *rival.finding);
   }
-  const bool hasSimplerCause =
-      best.support == Suspect::circumstantial && (detectOverflow(scene) || detectGain(scene, false));
+  const bool hasSimplerCause = best.finding && best.support < Suspect::reproduced &&
+                               (detectOverflow(scene) || detectGain(scene, false));
   return hasSimplerCause ? std::nullopt : best.finding;
 }
 

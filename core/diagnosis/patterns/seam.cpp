@@ -104,6 +104,9 @@ std::optional<Finding> detectSeam(const Scene& scene) {
     if (picture.repeats ? !picture.isRuledOut()
                         : picture.between > (mayFillBlocks(scene, stripes) ? 0.75 : 0.3))
       return std::nullopt;
+    // A picture's own edges are where values overflow.
+    if ((picture.repeats || scene.wrongCount * 100 < scene.rightCount) && detectOverflow(scene))
+      return std::nullopt;
   }
   return seamFinding(scene, stripes, other);
 }

@@ -100,7 +100,8 @@ Suspect suspectMisreadSize(const Scene& scene, const Traces& traces) {
     });
     if (isRestored(likeness, traces.inPlace)) best.consider(likeness.mean(), transposedFinding(scene));
   }
-  if (!best.finding && scene.width != scene.height && echoesAtHeight(scene, traces.patches)) {
+  if (!best.finding && !traces.filter && scene.width != scene.height &&
+      echoesAtHeight(scene, traces.patches)) {
     const std::string seen =
         fmt::format("The output falls into rows {} long.", counted(scene.height, "pixel"));
     best.consider(Suspect::circumstantial, traces.inPlace.certainty() > 5 ? rowsOfHeightFinding(scene)

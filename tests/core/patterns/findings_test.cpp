@@ -51,11 +51,12 @@ TEST(Seam, OfOneAxisIsDescribedForOtherFindings) {
 
 TEST(Seam, IsFoundForEveryRadiusUpToHalfTheBlock) {
   for (int radius = 1; radius <= 8; ++radius) {
-    Trial trial = trialOf("scene", {130, 100}, "box");
+    Trial trial = trialOf("clouds", {130, 100}, "box");
     trial.stencil = stencilNamed("box", radius);
     const Finding finding = findingFor(trial, "no halo");
     EXPECT_EQ(finding.cause, "block-seam") << radius;
     EXPECT_EQ(finding.period.x, 16) << radius;
+    EXPECT_EQ(finding.period.y, 16) << radius;
   }
 }
 
