@@ -78,7 +78,7 @@ void ReportSplitter::resizeEvent(QResizeEvent* event) {
 
 int ReportSplitter::usualHeight() const {
   constexpr int usualLetters = 640;
-  constexpr int linesOfTrim = 9;
+  constexpr int linesOfTrim = 10;
   const int lines = usualLetters * fontMetrics().averageCharWidth() / std::max(width(), 1);
   return std::max((linesOfTrim + lines) * fontMetrics().height(), height() / 4);
 }

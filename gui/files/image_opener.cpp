@@ -68,13 +68,19 @@ void ImageOpener::read(const FileSources& sources, bool byUser) {
   const int request = ++newestRequest_;
   emit started(QFileInfo(sources.first().path).fileName());
   inBackground(
-      *this, [sources] { return readFiles(sources); },
+      *this,
+      [sources, byUser] {
+        Reading reading = readFiles(sources);
+        if (byUser && !reading.unknown)
+          addRecentFile(reading.document.path);  // here, since it waits for the disk
+        return reading;
+      },
       [this, request, sources, byUser](const Reading& reading) {
         if (request != newestRequest_) return;
         if (reading.unknown)
           return byUser ? emit rawFormatWanted(sources, *reading.unknown)
                         : emit failed(reading.unknown->whyNotRead);
-        if (byUser) addRecentFile(reading.document.path);
+
         emit opened(reading.document);
       },
       [this, request](const QString& message) {
