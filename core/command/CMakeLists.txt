@@ -5,6 +5,7 @@ add_library(seamscope_command STATIC
   command_line.cpp
   comparison_options.cpp
   deliver.cpp
+  destinations.cpp
   kernel_options.cpp
   recipe_file.cpp
   recipe_reader.cpp

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "core/command/comparison_options.hpp"
+#include "core/command/destinations.hpp"
 #include "core/command/kernel_options.hpp"
 #include "core/command/recipe_file.hpp"
-#include "core/files/save_image.hpp"
 #include "core/filters/filter.hpp"
 #include "core/job/job_text.hpp"
 #include "core/support/error.hpp"
@@ -144,31 +144,6 @@ void chooseFilter(Job& job, FilterChoice choice) {
   job.parameters = filter.complete(variant, parseSettings(filter.name, choice.settings));
 }
 
-void checkDestinations(const CommandLine& line, const ComparedFiles& compared) {
-  const auto fullPath = [](const std::filesystem::path& path) {
-    std::error_code unreadable;  // reported by whoever opens it
-    return weakly_canonical(absolute(path), unreadable);
-  };
-  std::vector<std::filesystem::path> taken;
-  for (const std::filesystem::path& path : {line.image, compared.reference, compared.again}) {
-    if (!path.empty()) taken.push_back(fullPath(path));
-  }
-  if (const auto& recipe = line.job.recipe) {
-    if (!recipe->expectation.file.path.empty()) taken.push_back(fullPath(recipe->expectation.file.path));
-    for (const auto& named : recipe->buffers) {
-      if (!named.second.file.path.empty()) taken.push_back(fullPath(named.second.file.path));
-    }
-  }
-  for (const std::filesystem::path& path : {line.output, line.heatmap, line.screenshot, line.sheet}) {
-    if (path.empty()) continue;
-    checkSavable(path);
-    if (std::ranges::find(taken, fullPath(path)) != taken.end()) {
-      throw Error(fmt::format("'{}' is named twice, so one picture would replace the other.", path.string()));
-    }
-    taken.push_back(fullPath(path));
-  }
-}
-
 }  // namespace
 
 CommandLine parseCommandLine(int argc, const char* const* argv) {
@@ -222,16 +197,7 @@ CommandLine parseCommandLine(int argc, const char* const* argv) {
   if (*compare) line.command = Command::Compare;
 
   const bool comparing = !choice.compared.reference.empty();
-  if (comparing) {
-    refuseRunOptions(app);
-    refuseRunOptions(*compare);
-  }
-  if (comparing && (*check || *sweep))
-    throw Error("Two images go with 'seamscope compare', or with the viewer.");
-  if (*compare && line.job.device.starts_with("cuda"))
-    throw Error("Comparing two images runs no kernel, so it takes no GPU as its --device.");
-  if (!comparing && !choice.compared.again.empty())
-    throw Error("--again is for comparing an OUTPUT with a REFERENCE; --runs repeats a kernel.");
+  checkComparison(line, choice.compared, app, *compare);
   const bool blockGiven = app.count("--block") + check->count("--block") + compare->count("--block") > 0;
 
   if ((*check || *sweep) && choice.filter.empty() && !choice.kernel.namesKernel()) {

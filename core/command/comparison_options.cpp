@@ -17,6 +17,13 @@ bool isAboutRunning(const CLI::Option& option) {
                    "--ignore-border", "--gray", "--as", "--heatmap", "--json", "--screenshot", "--device"});
 }
 
+void refuseRunOptions(const CLI::App& app) {
+  for (const CLI::Option* option : app.parse_order()) {
+    if (isAboutRunning(*option))
+      throw Error(fmt::format("Comparing two images runs no kernel, so it takes no {}.", typedName(*option)));
+  }
+}
+
 }  // namespace
 
 void addAgainOption(CLI::App& app, ComparedFiles& files) {
@@ -30,11 +37,18 @@ void hideRunOptions(CLI::App& compare) {
   }
 }
 
-void refuseRunOptions(const CLI::App& app) {
-  for (const CLI::Option* option : app.parse_order()) {
-    if (isAboutRunning(*option))
-      throw Error(fmt::format("Comparing two images runs no kernel, so it takes no {}.", typedName(*option)));
+void checkComparison(const CommandLine& line, const ComparedFiles& files, const CLI::App& app,
+                     const CLI::App& compare) {
+  if (files.reference.empty()) {
+    if (files.again.empty()) return;
+    throw Error("--again is for comparing an OUTPUT with a REFERENCE; --runs repeats a kernel.");
   }
+  if (line.command == Command::Check || line.command == Command::Sweep)
+    throw Error("Two images go with 'seamscope compare', or with the viewer.");
+  refuseRunOptions(app);
+  refuseRunOptions(compare);
+  if (line.command == Command::Compare && line.job.device.starts_with("cuda"))
+    throw Error("Comparing two images runs no kernel, so it takes no GPU as its --device.");
 }
 
 void loadCounterparts(const ComparedFiles& files, bool blockKnown, CommandLine& line) {

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include <ranges>
 #include "core/diagnosis/patterns/detectors.hpp"
 #include "core/diagnosis/patterns/undo.hpp"
 #include "core/diagnosis/patterns/values.hpp"
@@ -143,10 +142,9 @@ std::optional<std::vector<Line>> findLines(const LineTest& test, bool flawless) 
 
 Finding gainFinding(const LineTest& test, const std::vector<Line>& lines) {
   const auto [least, greatest] = std::ranges::minmax(test.pairs, {}, &ValuePair::expected);
+  const double range = greatest.expected - least.expected;
   const double small = std::max(test.scene.isInteger() ? 0.9 : 0, test.scene.tolerance);
-  const auto isScaled = [&](const Line& line) {
-    return std::abs(line.scale - 1) * (greatest.expected - least.expected) > small;
-  };
+  const auto isScaled = [&](const Line& line) { return std::abs(line.scale - 1) * range > small; };
   const auto isOffset = [&](const Line& line) {
     return std::abs(line.offset) > small * std::max(1.0, std::abs(line.scale));
   };
@@ -162,7 +160,7 @@ Finding gainFinding(const LineTest& test, const std::vector<Line>& lines) {
   if (first.modulus > 0)
     finding.message = fmt::format("The output is {}, wrapped round at {}.", formula(first), first.modulus);
   const auto isNear = [&](double scale) { return std::abs(first.scale / scale - 1) < 0.02; };
-  if (!std::ranges::all_of(lines | std::views::take(3),
+  if (!std::ranges::all_of(std::span(lines).first(std::min<std::size_t>(lines.size(), 3)),
                            [&](const Line& line) { return formula(line) == formula(first); })) {
     finding.message = fmt::format("Red is {}, green is {}, and blue is {}.", formula(first),
                                   formula(lines[1]), formula(lines[2]));

@@ -108,7 +108,7 @@ Likeness echoAt(const Scene& scene, std::span<const Patch> patches, std::int64_t
     overReference.add(echo - sign * correlation(patch.fineOfReference, *expected));
     overMirror.add(echo - sign * correlation(patch.fine, *other));
   }
-  return std::ranges::min({own, overReference, overMirror}, {}, &Likeness::mean);
+  return std::ranges::min(std::array{own, overReference, overMirror}, {}, &Likeness::mean);
 }
 
 }  // namespace seamscope::patterns

@@ -43,7 +43,8 @@ std::optional<Edge> filledEdgeAt(const Scene& scene, Pixel pixel, BlockSize bloc
 std::pair<double, double> lookOf(const Scene& scene, const Edge& edge) {
   const Region region = edge.pixels.within(scene.judged);
   const auto at = [&](int x, int y) { return scene.reference.at(x, y, 0); };
-  const auto [dx, dy] = edge.level ? std::pair(0, 1) : std::pair(1, 0);
+  const int dx = edge.level ? 0 : 1;
+  const int dy = 1 - dx;
   return {
       meanOver(region,
                [&](int x, int y) { return std::fmax(std::abs(at(x + dx, y + dy) - at(x - dx, y - dy)), 0); }),

@@ -14,7 +14,7 @@ std::int64_t roundedUp(std::int64_t value, std::int64_t step) {
 }
 
 std::string lengthOf(std::int64_t samples, const Layout& layout) {
-  const std::string bytes = counted(samples * sampleBytes(layout.type), "byte");
+  std::string bytes = counted(samples * sampleBytes(layout.type), "byte");
   if (layout.pixelBytes() == 1 || samples % layout.channels != 0) return bytes;
   return fmt::format("{} ({})", bytes, counted(samples / layout.channels, "pixel"));
 }

@@ -78,7 +78,7 @@ int unpitched(const Trial& t, int address, int pitch) {
 }
 
 cv::Mat eachValue(Trial& t, const std::function<double(double)>& change) {
-  const cv::Mat values = t.filtered();
+  cv::Mat values = t.filtered();
   for (double& value : cv::Mat_<double>(values.reshape(1))) value = change(value);
   return values;
 }

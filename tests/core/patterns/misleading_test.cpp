@@ -20,7 +20,7 @@ Evidence judgedIn(Evidence evidence, const Region& region) {
 
 /// The right values, and `error` more on the first row of each block.
 cv::Mat withFaintSeam(const Trial& trial, double error) {
-  const cv::Mat values = trial.filtered();
+  cv::Mat values = trial.filtered();
   for (int y = 0; y < values.rows; y += trial.block.height) values.row(y) += error;
   return values;
 }
