@@ -4,6 +4,7 @@
 
 #include "core/diagnosis/detectors.hpp"
 
+#include "core/diagnosis/traced/hazards.hpp"
 #include "core/support/text.hpp"
 #include "core/trace/trace.hpp"
 
@@ -66,6 +67,11 @@ bool coversErrors(const Finding& finding, const Evidence& evidence) {
   return balance >= 0;
 }
 
+bool onlyCollides(const Evidence& evidence) {
+  return std::ranges::all_of(hazardsOf(evidence, Hazard::Kind::GlobalRace),
+                             [](const Hazard* race) { return overwrites(*race) && !race->accumulates; });
+}
+
 bool isCopiedPoison(const Finding& finding, const Evidence& evidence) {
   return finding.cause == "unwritten" && evidence.trace && evidence.trace->wroteAll;
 }
@@ -99,10 +105,14 @@ bool explains(const Finding& root, const Finding& later, const Evidence& evidenc
 std::vector<Finding> rootCauses(std::vector<Finding> findings, const Evidence& evidence) {
   const bool stopsShort = evidence.difference.unwritten.count > 0 && evidence.trace &&
                           !evidence.trace->wroteAll && readsOnlyUnwrittenPart(evidence);
+  // A wrong layout makes threads write each other's pixels, and a short grid leaves holes for the next
+  // launch.
+  const bool collides = onlyCollides(evidence) && std::ranges::count(findings, Tier::Layout, tierOf) > 0;
   std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
     const Tier tier = tierOf(finding);
-    return std::pair(stopsShort && tier == Tier::Uninitialized ? Tier::Unwritten : tier,
-                     tier == Tier::Uninitialized);
+    if (collides && finding.cause == "global-race") return std::pair(Tier::Layout, true);
+    return stopsShort && tier == Tier::Uninitialized ? std::pair(Tier::Unwritten, true)
+                                                     : std::pair(tier, false);
   });
   std::vector<Finding> roots;
   for (Finding& finding : findings) {

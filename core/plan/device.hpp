@@ -51,6 +51,14 @@ struct Occupancy {
   int sharedBytesPerBlock = 0;
 };
 
+/// Beside a buffer, another of its shape. For each byte that a kernel writes to the first, the second's is
+/// set to zero. It may miss a write, such as memcpy's.
+struct WriteMarks {
+  const std::byte* buffer = nullptr;
+  std::byte* marks = nullptr;
+  std::size_t bytes = 0;
+};
+
 /// How a device orders a launch's threads.
 struct Schedule {
   /// Disturb the order of blocks.
@@ -66,6 +74,8 @@ struct Schedule {
   std::optional<std::byte> onlyPoison;
   /// Emulator only, when watched: if not 0, run only so many blocks, the grid's corners among them.
   std::uint64_t mostBlocks = 0;
+  /// Emulator only, when watched.
+  WriteMarks writes;
 };
 
 /// A launch whose buffers have become addresses.

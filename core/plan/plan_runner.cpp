@@ -52,9 +52,11 @@ DeviceResult PlanRunner::runOnPoisons(const Plan& plan, const Image& input, cons
     } else {
       buffers_[plan.result.index].fill(poison);
     }
+    Schedule marked = schedule;
+    if (!again) marked.writes = marksFor(plan, schedule);
     try {
       validate(plan, device_);
-      const double milliseconds = launch(plan, first, schedule, progress);
+      const double milliseconds = launch(plan, first, marked, progress);
       if (first == 0 && !plan.launches.empty() && !schedule.shake && !schedule.watch)
         result.milliseconds = milliseconds;
     } catch (const LaunchError& error) {
@@ -67,6 +69,7 @@ DeviceResult PlanRunner::runOnPoisons(const Plan& plan, const Image& input, cons
     if (plan.buffers[searched].contents != Contents::Poison || schedule.onlyPoison) return result;
     if (!again && recognize && recognize(result.output)) return result;
     if (!poisonSurvives(buffers_[searched].view(), poison, progress)) return result;
+    if (marked.writes.bytes > 0 && !poisonSurvives(marks_->view(), poison, progress)) return result;
   }
   result.unwritten = survivors_->view();
   return result;
@@ -97,7 +100,7 @@ void PlanRunner::load(const Plan& plan, const Schedule& schedule, Progress& prog
 void PlanRunner::allocate(const Plan& plan) {
   if (std::exchange(restarts_, device_.restarts()) != device_.restarts()) {
     buffers_.clear();
-    for (auto* each : {&survivors_, &anySurvivor_, &decoded_}) each->reset();
+    for (auto* each : {&survivors_, &anySurvivor_, &decoded_, &marks_}) each->reset();
   }
   const auto mismatch =
       std::ranges::mismatch(buffers_, plan.buffers, [](const GuardedBuffer& held, const Buffer& wanted) {
@@ -159,6 +162,20 @@ std::vector<BoundLaunch> PlanRunner::bind(const Plan& plan, std::size_t first) {
 double PlanRunner::launch(const Plan& plan, std::size_t first, Schedule schedule, Progress& progress) {
   schedule.timeoutSeconds = plan.timeoutSeconds;
   return device_.run(bind(plan, first), schedule, progress);
+}
+
+// A watched run is slow, and nearly every 8-bit picture holds the poison's value somewhere.
+WriteMarks PlanRunner::marksFor(const Plan& plan, const Schedule& schedule) {
+  const std::size_t searched = plan.searched.value_or(plan.result).index;
+  const GuardedBuffer& buffer = buffers_[searched];
+  const DeviceImage& image = buffer.view();
+  if (!schedule.watch || !device_.info().emulated || schedule.onlyPoison ||
+      sampleBytes(image.layout.type) > 2 || plan.buffers[searched].contents != Contents::Poison)
+    return {};
+  if (!marks_ || marks_->view().layout != image.layout || marks_->view().pitch != image.pitch)
+    marks_.emplace(device_, image.layout, Spacing{image.pitch});
+  marks_->fill(firstPoison);
+  return {image.data, marks_->view().data, image.pitch * image.layout.height};
 }
 
 DeviceImage PlanRunner::valuesOf(const Plan& plan) {

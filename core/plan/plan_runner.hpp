@@ -62,6 +62,8 @@ class PlanRunner {
   void reset(const Plan& plan, const Image& input, std::byte poison);
   std::vector<BoundLaunch> bind(const Plan& plan, std::size_t first);
   double launch(const Plan& plan, std::size_t first, Schedule schedule, Progress& progress);
+  /// None where they would save nothing.
+  WriteMarks marksFor(const Plan& plan, const Schedule& schedule);
   /// The result, decoded if it needs to be.
   DeviceImage valuesOf(const Plan& plan);
   bool poisonSurvives(const DeviceImage& output, std::byte poison, Progress& progress);
@@ -73,6 +75,7 @@ class PlanRunner {
   std::optional<GuardedBuffer> survivors_;
   std::optional<GuardedBuffer> anySurvivor_;
   std::optional<GuardedBuffer> decoded_;
+  std::optional<GuardedBuffer> marks_;
   int restarts_ = 0;
   bool launchedSinceInspection_ = false;
 };

@@ -76,24 +76,6 @@ void addGuards(Elf* file, std::vector<DebugInfo::Variable>& variables) {
   }
 }
 
-/// Several lines may begin at one instruction. A statement's says more than that of the jump it has become.
-Dwarf_Line* lineAt(Dwarf_Die unit, Dwarf_Addr offset) {
-  Dwarf_Line* found = dwarf_getsrc_die(&unit, offset);
-  Dwarf_Addr start = 0;
-  Dwarf_Lines* lines = nullptr;
-  std::size_t count = 0;
-  if (dwarf_lineaddr(found, &start) != 0 || start != offset || dwarf_getsrclines(&unit, &lines, &count) != 0)
-    return found;
-  for (std::size_t index = 0; index < count; ++index) {
-    Dwarf_Line* line = dwarf_onesrcline(lines, index);
-    bool statement = false;
-    if (dwarf_lineaddr(line, &start) == 0 && start == offset &&
-        dwarf_linebeginstatement(line, &statement) == 0 && statement)
-      found = line;
-  }
-  return found;
-}
-
 std::string textOf(const char* text) {
   return text == nullptr ? "" : text;
 }
@@ -149,7 +131,7 @@ std::vector<DebugInfo::Frame> DebugInfo::framesAt(std::uintptr_t offset) const {
          static_cast<int>(numberOf(*scope, DW_AT_call_line).value_or(0)),
          static_cast<int>(numberOf(*scope, DW_AT_call_column).value_or(0))});
   }
-  if (Dwarf_Line* line = lineAt(unit, offset)) {
+  if (Dwarf_Line* line = dwarf_getsrc_die(&unit, offset)) {
     Frame& frame = frames.emplace_back(Frame{textOf(dwarf_linesrc(line, nullptr, nullptr))});
     dwarf_lineno(line, &frame.line);
     dwarf_linecol(line, &frame.column);

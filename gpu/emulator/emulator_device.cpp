@@ -136,6 +136,7 @@ class EmulatorDevice final : public Device {
     const double blockShare = share / static_cast<double>(call.blocks());
     if (schedule.watch) {
       SeededScheduler scheduler(call, launch, random);
+      scheduler.mark(schedule.writes);
       if (schedule.timeoutSeconds > 0) {
         AddressFence fence = own ? loaded_.module().fence() : AddressFence();
         fence.others.insert(fence.others.begin(), allocations_->begin(), allocations_->end());

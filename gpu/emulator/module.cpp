@@ -31,10 +31,11 @@ bool castsPointers(const Program& program) {
 }
 
 std::vector<std::string> moduleOptions(const Program& program, Module::Hooks hooks) {
-  // Integers wrap, loops may be endless, and pointers may alias, as CUDA code takes for granted.
+  // Integers wrap, loops may be endless, and pointers may alias, as CUDA code takes for granted. With less
+  // than -g, a loop that has become one jump has no line.
   std::vector<std::string> options{"-shared",
                                    "-fPIC",
-                                   "-g1",
+                                   "-g",
 
                                    "-fvisibility=hidden",
                                    "-fwrapv",
@@ -50,7 +51,7 @@ std::vector<std::string> moduleOptions(const Program& program, Module::Hooks hoo
     // Enough to inline calls, whose struct arguments get no hook; and nothing that moves or merges an access,
     // or takes an array that nothing writes for zeros.
     options.insert(options.end(),
-                   {"-DSEAMSCOPE_TRACED", "-O1", "-g2", "-fno-var-tracking", "-fsanitize=thread,bounds",
+                   {"-DSEAMSCOPE_TRACED", "-O1", "-fno-var-tracking", "-fsanitize=thread,bounds",
                     "--param=tsan-distinguish-volatile=1", "-fno-tree-sink", "-fno-tree-cselim",
                     "-fno-tree-loop-im", "-fno-ipa-reference-addressable"});
     return options;

@@ -91,7 +91,11 @@ void SeededScheduler::runBlock(std::uint64_t block) {
   active = nullptr;
 }
 
-void SeededScheduler::beforeOtherWrite(const void* address) const {
+void SeededScheduler::beforeOtherWrite(const void* address, std::size_t bytes) const {
+  if (AddressRange{writes_.buffer, writes_.bytes}.contains(address)) {
+    const std::size_t offset = static_cast<const std::byte*>(address) - writes_.buffer;
+    std::memset(writes_.marks + offset, 0, std::min(bytes, writes_.bytes - offset));
+  }
   if (std::ranges::any_of(buffers_, [&](const AddressRange& buffer) { return buffer.contains(address); })) {
     Fiber::pause(Stop::GlobalStore);
   }

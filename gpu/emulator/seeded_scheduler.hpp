@@ -27,15 +27,18 @@ class SeededScheduler {
   /// From now on any other access stops the kernel, and with it the process.
   void confine(AddressFence fence, const BoundLaunch& launch);
 
+  void mark(const WriteMarks& writes) { writes_ = writes; }
+
   // Called by the hooks, with the place in the kernel. They do nothing outside a block.
-  static void beforeAccess(const void* address, Access access, const void* site = nullptr) {
+  static void beforeAccess(const void* address, Access access, const void* site = nullptr,
+                           std::size_t bytes = 1) {
     if (active == nullptr) return;
     if (active->shared_.contains(address) || active->fence_.shared.contains(address)) {
       active->beforeSharedAccess(access);
       return;
     }
     if (active->confined_) active->requireInside(address, access, site);
-    if (access == Access::Write) active->beforeOtherWrite(address);
+    if (access == Access::Write) active->beforeOtherWrite(address, bytes);
   }
   static void beforeAtomic(const void* address, const void* site);
   static void beforeCall(const void* frame, const void* site);
@@ -55,7 +58,7 @@ class SeededScheduler {
     if (current_->lastSharedAccess.value_or(access) != access) Fiber::pause(Stop::WarpStep);
     current_->lastSharedAccess = access;
   }
-  void beforeOtherWrite(const void* address) const;
+  void beforeOtherWrite(const void* address, std::size_t bytes) const;
   void requireInside(const void* address, Access access, const void* site) {
     lastSite = site;
     if (!current_->fiber->stack().contains(address) && !fence_.allows(address)) refuse(address, access, site);
@@ -76,6 +79,7 @@ class SeededScheduler {
   AddressRange shared_;
   std::vector<AddressRange> buffers_;
   AddressFence fence_;
+  WriteMarks writes_;
   bool confined_ = false;
   std::vector<Thread> threads_;
   std::vector<std::size_t> runnableWarps_;

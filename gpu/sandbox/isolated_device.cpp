@@ -23,6 +23,8 @@ std::byte* inChild(const std::byte* address) {
 
 Run requestFor(std::span<const BoundLaunch> launches, const Schedule& schedule) {
   Run run{.schedule = schedule};
+  run.schedule.writes = {inChild(schedule.writes.buffer), inChild(schedule.writes.marks),
+                         schedule.writes.bytes};
   for (const auto& [launch, values] : launches) {
     run.launches.push_back({launch->kernel, launch->grid, launch->block, launch->sharedBytes});
     for (auto& value : run.values.emplace_back(values)) {

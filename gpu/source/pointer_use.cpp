@@ -49,6 +49,16 @@ std::int64_t pixelsPerThread(std::string_view axis, const Function& function, co
       .value_or(0);
 }
 
+/// As in `(c * height + y) * width + x`, which steps by 1 from pixel to pixel though it is not grey.
+bool stepsByPlanes(Tokens index) {
+  const auto isHeight = [](const Token& token) {
+    return token.isName() && sizeRoleOf(token.text) == SizeRole::Height;
+  };
+  return std::ranges::adjacent_find(index, [&](const Token& first, const Token& second) {
+           return (first == "*" && isHeight(second)) || (isHeight(first) && second == "*");
+         }) != index.end();
+}
+
 }  // namespace
 
 void markSteps(Function& function, const KernelCode& code) {
@@ -62,6 +72,7 @@ void markSteps(Function& function, const KernelCode& code) {
     const auto gain = [&](std::string_view axis) {
       return gainOf(inside(tokens, use + 1), tokens.first(use), axis, function, code).value_or(0);
     };
+    if (stepsByPlanes(inside(tokens, use + 1))) continue;
     const std::int64_t samples = gain("x") % across == 0 ? gain("x") / across : 0;
     const std::int64_t row = down > 0 && gain("y") % down == 0 ? gain("y") / down : 0;
     const bool pitched = row >= firstTrialPitch && row - firstTrialPitch < std::ssize(function.parameters);

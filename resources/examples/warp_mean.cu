@@ -1,4 +1,5 @@
-// Right in a debug build, and wrong in a release build: try --optimize all.
+// Right in a debug build, and wrong in a release build: try --optimize all. The tracer names the race in
+// either.
 //
 // It gives each run of 32 pixels their mean. The lanes of a warp add in shared memory with neither
 // __syncwarp() nor `volatile`. An optimiser keeps each lane's sum in a register, and stores it too late.

@@ -1,5 +1,5 @@
 // Measures the figures of docs/performance.md on this machine. It needs a display.
-// usage: seamscope-bench [start|check|emulator|window|sweep|frames|edit]
+// usage: seamscope-bench [start|check|diagnosis|emulator|window|sweep|frames|edit]
 #include <fmt/core.h>
 
 #include <QApplication>
@@ -10,6 +10,7 @@
 #include "gpu/devices.hpp"
 #include "gui/display/opengl.hpp"
 #include "gui/viewer.hpp"
+#include "tests/bench/diagnosis_bench.hpp"
 #include "tests/bench/measuring.hpp"
 #include "tests/bench/window_bench.hpp"
 #include "tests/support/files.hpp"
@@ -79,6 +80,10 @@ int main(int argc, char** argv) {
   const auto wanted = [&](std::string_view part) { return argc < 2 || argv[1] == part; };
   if (wanted("start")) benchFirstPicture();
   if (wanted("check")) benchLargeCheck(folder / "large.npy");
+  if (wanted("diagnosis")) {
+    for (const Layout& layout : {Layout{512, 512}, Layout{512, 512, 3}, grey4K, rgb4K})
+      benchDiagnosis(folder / "faulty.npy", layout);
+  }
   if (wanted("emulator")) benchEmulator();
   if (wanted("window")) {
     for (const Layout& layout : {grey4K, rgb4K}) benchWindow(folder / "4k.npy", layout);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/image/layout.hpp"
+
+namespace seamscope::test {
+
+void benchDiagnosis(const std::filesystem::path& file, const Layout& layout);
+
+}  // namespace seamscope::test
