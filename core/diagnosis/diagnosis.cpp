@@ -8,30 +8,27 @@
 namespace seamscope {
 namespace {
 
-/// Then the trace disproves a shear. A transposed picture steps by rows too, but only a square one.
+/// A transposed picture steps by rows too, but only a square one.
 bool stepsByRows(const Evidence& evidence) {
   const Image& output = evidence.comparison.output;
-  if (!evidence.trace || output.width() == output.height()) return false;
   const std::vector<Walk>& walks = evidence.trace->walks;
-  return !walks.empty() &&
+  return output.width() != output.height() && !walks.empty() &&
          std::ranges::all_of(walks, [](const Walk& walk) { return walk.step == walk.pitch; });
 }
 
-/// Two runs of one kernel differ by nothing but a race, or by a seam if their blocks do.
+/// What a picture suggests gives way to what the tracer saw. Two runs of one kernel can show only a seam.
+bool isRuledOut(const Finding& pattern, const Evidence& evidence) {
+  if (evidence.disagreement) return pattern.cause != "block-seam";
+  if (!evidence.trace) return false;
+  if (pattern.cause.ends_with("-race")) return evidence.trace->gaps.empty();
+  return (pattern.cause == "pitch" || pattern.cause == "swapped-size") && stepsByRows(evidence);
+}
+
 std::vector<Finding> patternsIn(const Evidence& evidence) {
-  if (evidence.launchFailure) return {};
-  if (!evidence.disagreement) {
-    std::vector<Finding> patterns = inferPatterns(evidence);
-    if (stepsByRows(evidence))
-      std::erase_if(patterns, [](const Finding& finding) {
-        return finding.cause == "pitch" || finding.cause == "swapped-size";
-      });
-    return patterns;
-  }
-  if (evidence.disagreement->between != Disagreement::Between::Blocks) return {};
-  std::vector<Finding> seams = inferPatterns(evidence);
-  std::erase_if(seams, [](const Finding& finding) { return finding.cause != "block-seam"; });
-  return seams;
+  if (evidence.disagreement && evidence.disagreement->between != Disagreement::Between::Blocks) return {};
+  std::vector<Finding> patterns = inferPatterns(evidence);
+  std::erase_if(patterns, [&](const Finding& pattern) { return isRuledOut(pattern, evidence); });
+  return patterns;
 }
 
 /// What the picture shows of a race that the trace has proven.
