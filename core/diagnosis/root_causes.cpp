@@ -4,6 +4,7 @@
 
 #include "core/diagnosis/detectors.hpp"
 
+#include <fmt/core.h>
 #include "core/diagnosis/traced/hazards.hpp"
 #include "core/support/text.hpp"
 #include "core/trace/trace.hpp"
@@ -76,6 +77,15 @@ bool isCopiedPoison(const Finding& finding, const Evidence& evidence) {
   return finding.cause == "unwritten" && evidence.trace && evidence.trace->wroteAll;
 }
 
+/// What was seen, without the reason that the finding would give for it.
+std::string asConsequence(const Finding& finding, const Evidence& evidence) {
+  if (isCopiedPoison(finding, evidence))
+    return fmt::format("What nothing wrote reaches the result unchanged in {}.",
+                       counted(evidence.difference.unwritten.count, "pixel"));
+  const std::size_t stop = finding.message.find(". ");
+  return finding.proven || stop == std::string::npos ? finding.message : finding.message.substr(0, stop + 1);
+}
+
 bool explains(const Finding& root, const Finding& later, const Evidence& evidence) {
   using enum Tier;
   const Tier tier = tierOf(later);
@@ -86,7 +96,7 @@ bool explains(const Finding& root, const Finding& later, const Evidence& evidenc
     case Barrier:
       return later.cause == "shared-race" || tier == Timeout || tier == Uninitialized || tier == Symptom;
     case Race:
-      return tier == Symptom;
+      return tier == Symptom || (tier == Race && !later.proven);
     case Layout:
       return tier != Value || later.cause == "border";
     case Bounds:
@@ -122,10 +132,8 @@ std::vector<Finding> rootCauses(std::vector<Finding> findings, const Evidence& e
       roots.push_back(std::move(finding));
       continue;
     }
-    root->consequences.push_back(isCopiedPoison(finding, evidence)
-                                     ? "What nothing wrote reaches the result unchanged in " +
-                                           counted(evidence.difference.unwritten.count, "pixel") + "."
-                                     : finding.message);
+    root->consequences.push_back(asConsequence(finding, evidence));
+    if (!root->period.x && !root->period.y) root->period = finding.period;
     if (!root->example) std::tie(root->example, root->outlines) = std::tie(finding.example, finding.outlines);
     if (root->places.empty()) std::tie(root->places, root->deeds) = std::tie(finding.places, finding.deeds);
   }

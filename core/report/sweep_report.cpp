@@ -30,9 +30,12 @@ std::string pictureClause(const Sweep& launched) {
   const bool identical = std::ranges::all_of(launched, &SweptBlock::sameAsFirst);
   const std::size_t all = launched.size();
 
-  const auto looksWrong = [](const SweptBlock& each) { return each.outcome.evidence.difference.defective() > 0 || each.outcome.evidence.launchFailure; };
+  const auto looksWrong = [](const SweptBlock& each) {
+    return each.outcome.evidence.difference.defective() > 0 || each.outcome.evidence.launchFailure;
+  };
   if (wrong > 0 && std::ranges::none_of(launched, looksWrong))
-    return fmt::format("No pixel came out wrong, but there is a defect with {} of {}", wrong, counted(all, "block size"));
+    return fmt::format("No pixel came out wrong, but there is a defect with {} of {}", wrong,
+                       counted(all, "block size"));
   if (all == 1) {
     return fmt::format("The result is {} with {}{}", wrong > 0 ? "wrong" : "right",
                        blockName(launched[0].block()),

@@ -86,6 +86,12 @@ bool Footprints::isIdle(ThreadId thread) const {
          std::cmp_greater_equal(outer.y * block.y + inner.y, mask_.height);
 }
 
+bool Footprints::isInterior(ThreadId thread) const {
+  const Extent& grid = launch_->grid;
+  const Extent block = indexIn(grid, blocks_[thread.turn]);
+  return block.x >= grid.x / 4 && block.y >= grid.y / 4;
+}
+
 std::optional<double> Footprints::placeAcross(ThreadId thread) const {
   const auto& [kernel, grid, block, sharedBytes, arguments] = *launch_;
   if (grid.y * block.y == 1) return std::nullopt;

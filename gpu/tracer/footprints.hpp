@@ -36,6 +36,8 @@ class Footprints {
 
   /// Its block and thread, and before endLaunch() what they wrote.
   void locate(Actor& actor, ThreadId thread) const;
+  /// A quarter of the way into the grid, or further.
+  bool isInterior(ThreadId thread) const;
   /// How far across the grid it is, from 0 to 1. Nothing for a launch in one dimension.
   std::optional<double> placeAcross(ThreadId thread) const;
 

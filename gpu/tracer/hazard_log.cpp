@@ -2,6 +2,18 @@
 
 namespace seamscope::tracer {
 
+namespace {
+
+bool isRace(Hazard::Kind kind) {
+  return kind == Hazard::Kind::GlobalRace || kind == Hazard::Kind::SharedRace;
+}
+
+bool racesWithRead(const Incident& incident) {
+  return isRace(incident.kind) && incident.other.site->deed == Actor::Deed::Read;
+}
+
+}  // namespace
+
 void HazardLog::beginLaunch(const Launch& launch) {
   ++launches_;
   blockSize_ = launch.block;
@@ -17,14 +29,22 @@ Hazard& HazardLog::add(const Incident& incident) {
   key = key << 1 | unsigned{acrossBlocks};
 
   Entry*& entry = byKey_[key];
-  if (entry == nullptr) {
-    entry = &entries_.emplace_back(Entry{
-        incident,
-        {.kind = kind, .launch = launches_ - 1, .blockSize = blockSize_, .acrossBlocks = acrossBlocks}});
+  const bool isNew = entry == nullptr;
+  if (isNew) {
+    entry = &entries_.emplace_back(
+        Entry{incident,
+              {.kind = kind, .launch = launches_ - 1, .blockSize = blockSize_, .acrossBlocks = acrossBlocks},
+              isRace(kind)});
+  }
+  entry->atManyAddresses |= offset != entry->example.offset;
+  const bool isBetter =
+      entry->seeksExample && footprints_.isInterior(actor.thread) && footprints_.isInterior(other.thread);
+  if (isBetter) entry->seeksExample = false;
+  if (isNew || isBetter) {
+    entry->example = incident;
     if (memory != nullptr)
       entry->hazard.spot = memory->spotAt(offset, bytes, footprints_.placeAcross(actor.thread));
   }
-  entry->atManyAddresses |= offset != entry->first.offset;
   if (!entry->readerActed && racesWithRead(incident)) {
     std::vector<ThreadId>& idle = entry->idleReaders;
     entry->readerActed = !footprints_.isIdle(other.thread);
@@ -46,22 +66,18 @@ void HazardLog::endLaunch() {
   };
   for (; located_ < entries_.size(); ++located_) {
     Entry& entry = entries_[located_];
-    entry.hazard.actor = actorOf(entry.first.actor);
-    if (entry.first.other.site != nullptr) entry.hazard.other = actorOf(entry.first.other);
+    entry.seeksExample = false;
+    entry.hazard.actor = actorOf(entry.example.actor);
+    if (entry.example.other.site != nullptr) entry.hazard.other = actorOf(entry.example.other);
   }
-}
-
-bool HazardLog::racesWithRead(const Incident& incident) {
-  return (incident.kind == Hazard::Kind::GlobalRace || incident.kind == Hazard::Kind::SharedRace) &&
-         incident.other.site->deed == Actor::Deed::Read;
 }
 
 /// A read by threads outside the image, with clamped coordinates, that then write nothing. Or a look
 /// before a store that any stale value leaves right: `if (v > *most) atomicMax(most, v)`, the first guess of
 /// a compare-and-swap loop, or `if (!*flag) *flag = 1`. Stores that differ are a hazard of their own.
 bool HazardLog::isIdiom(const Entry& entry) {
-  const auto& [kind, actor, other, memory, offset, bytes] = entry.first;
-  if (!racesWithRead(entry.first)) return false;
+  const auto& [kind, actor, other, memory, offset, bytes] = entry.example;
+  if (!racesWithRead(entry.example)) return false;
   if (!entry.readerActed) return true;
   return actor.site->deed == Actor::Deed::Atomic ? other.site->precedesAtomic
                                                  : other.site->precedesStore && !entry.atManyAddresses;
@@ -72,7 +88,7 @@ std::vector<Hazard> HazardLog::hazards() const {
   for (const Entry& entry : entries_) {
     if (isIdiom(entry)) continue;
     all.push_back(entry.hazard);
-    all.back().accumulates = entry.first.actor.site->followsRead;
+    all.back().accumulates = entry.example.actor.site->followsRead;
   }
   return all;
 }

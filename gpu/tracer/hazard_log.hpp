@@ -39,15 +39,16 @@ class HazardLog {
 
  private:
   struct Entry {
-    Incident first;
+    Incident example;
     Hazard hazard;
+    /// A race's first example gives way to one that is clear of the image's corner.
+    bool seeksExample = false;
     bool atManyAddresses = false;
     /// Of a race with a read: whether any reader counts, and those that may yet.
     bool readerActed = false;
     std::vector<ThreadId> idleReaders;
   };
 
-  static bool racesWithRead(const Incident& incident);
   static bool isIdiom(const Entry& entry);
 
   Footprints& footprints_;

@@ -30,13 +30,24 @@ void addFindingsMenu(const Workbench& bench, ReportSplitter& splitter) {
       menu, "showFix", Header::tr("Show the &Fix"), Qt::Key_U, fix, &ShownFix::changed,
       [&] { return fix.isShown(); }, [&](bool /*shown*/) { fix.toggle(); });
   menu.addSeparator();
+  Session& session = bench.session;
+  QAction* trace = addToggle(
+      menu, "trace", Header::tr("&Trace the Kernel"), {}, session, &Session::jobChanged,
+      [&] { return isTraced(session.job()); },
+      [&](bool traced) {
+        session.editJob([traced](Job& job) {
+          job.trace.reset();  // so that the next variant has its own default
+          if (isTraced(job) != traced) job.trace = traced;
+        });
+      });
   QAction* copy = addAction(
       menu, "copyFindings", Header::tr("&Copy the Findings"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [bench] {
         QGuiApplication::clipboard()->setText(toQString(textReport(*bench.inspection.outcome())));
         emit bench.inspection.remarked(Header::tr("Copied the findings."));
       });
 
-  const auto refresh = [=, &spotlight, &fix] {
+  const auto refresh = [=, &spotlight, &fix, &session] {
+    trace->setEnabled(!session.job().counterparts);
     for (QAction* action : {next, previous}) action->setEnabled(!spotlight.findings().empty());
     map->setEnabled(spotlight.mappable() != nullptr);
     showFix->setEnabled(fix.canToggle());

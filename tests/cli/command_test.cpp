@@ -49,7 +49,7 @@ TEST_F(Command, AMatchIsStatusZeroAndTheDocumentedJson) {
                    "non_finite": 0},
     "noise": 0, "judged": {"x": 0, "y": 0, "width": 70, "height": 50},
     "variation": {"runs": 1, "defective_runs": 0, "changed_pixels": 0},
-    "findings": [], "notes": []})"));
+    "trace": null, "findings": [], "notes": []})"));
 }
 
 TEST_F(Command, ADefectIsStatusOneWithItsFindingAndPictures) {

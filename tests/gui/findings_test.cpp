@@ -26,6 +26,17 @@ class Findings : public WindowTest {
 };
 RUN_ON_EACH_DEVICE(Findings);
 
+TEST_P(Findings, TheTraceCanBeSwitchedOffAndOn) {
+  start(jobOf("triangular/missing-barrier", noise({70, 50})));
+  for (const bool traced : {false, true}) {
+    find<QAction>("trace").trigger();
+    settle();
+    EXPECT_EQ(outcome().evidence.trace != nullptr, traced);
+    EXPECT_EQ(find<QAction>("trace").isChecked(), traced);
+  }
+  EXPECT_EQ(text("findingCause") + " " + text("findingEvidence"), "shared-race proven");
+}
+
 TEST_P(Findings, TheFirstScreenGivesTheWholeAnswerOnceAndKeepsItsShape) {
   start(jobOf("gradient/in-place", {}));
   EXPECT_EQ(text("findingCause") + " " + text("findingEvidence"), "global-race proven");

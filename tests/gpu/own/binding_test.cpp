@@ -62,6 +62,11 @@ TEST(Expressions, FollowC) {
   }
 }
 
+TEST_P(Binding, APlanarOutputKeepsItsChannels) {
+  image = noise({75, 53, 3});
+  EXPECT_EQ(run(readFile(example("mistakes/planar.cu"))).resultLayout().channels, 3);
+}
+
 TEST_P(Binding, GuessesParametersInTheStylesThatPeopleWrite) {
   struct Style {
     const char* parameters;

@@ -19,14 +19,14 @@ TEST_P(Races, OneThatThePictureHidesIsADefectWithAMap) {
   ASSERT_THAT(
       outcome,
       AllOf(isProven("global-race", {2, 3}), Reports("second buffer"), Reports("No wrong pixel in this run"),
-            Reports("kernel.cu:3 writes image[x=0, y=15], which line 2 reads from another block")));
+            Reports("kernel.cu:3 writes image[x=16, y=31], which line 2 reads from another block")));
   const Finding& race = outcome.diagnosis.findings[0];
   for (int y = 0; y < 53; ++y)
     EXPECT_EQ(race.map.at(40, y), y == 0 ? NoRisk : y % 16 == 0 ? FullRisk : RiskWithinBlock) << y;
   EXPECT_EQ(race.period.y, 16);
   EXPECT_FALSE(race.period.x);
-  EXPECT_EQ(race.example, (Pixel{0, 16}));
-  EXPECT_EQ(race.outlines, (std::vector<Region>{{0, 0, 16, 16}, {0, 16, 16, 16}}));
+  EXPECT_EQ(race.example, (Pixel{16, 32}));
+  EXPECT_EQ(race.outlines, (std::vector<Region>{{16, 16, 16, 16}, {16, 32, 16, 16}}));
   EXPECT_THAT(run(inPlace, against(image, {"--no-trace"})), IsExact());
 }
 
