@@ -22,6 +22,7 @@ add_library(seamscope_core STATIC
   diagnosis/diagnosis.cpp
   diagnosis/disagreement.cpp
   diagnosis/failed_launch.cpp
+  diagnosis/float_noise.cpp
   diagnosis/patterns/arrangements.cpp
   diagnosis/patterns/block_edges.cpp
   diagnosis/patterns/border.cpp

@@ -86,58 +86,81 @@ std::string asConsequence(const Finding& finding, const Evidence& evidence) {
   return finding.proven || stop == std::string::npos ? finding.message : finding.message.substr(0, stop + 1);
 }
 
-bool explains(const Finding& root, const Finding& later, const Evidence& evidence) {
+/// A finding, and where it stands among the others.
+struct Ranked {
+  Finding finding;
+  Tier tier;
+  /// It has been moved behind those that belong to that tier.
+  bool demoted = false;
+};
+
+std::vector<Ranked> ranked(std::vector<Finding> findings, const Evidence& evidence) {
   using enum Tier;
-  const Tier tier = tierOf(later);
-  if (root.cause == later.cause) return true;
-  if (tier == Build) return false;
-  if (isCopiedPoison(later, evidence)) return true;
-  switch (tierOf(root)) {
+  const auto has = [&](Tier tier) { return std::ranges::count(findings, tier, tierOf) > 0; };
+  // A wrong layout makes threads write each other's pixels. A short grid leaves holes for the next launch.
+  // And garbage can look like anything.
+  const bool collides = has(Layout) && onlyCollides(evidence);
+  const bool stopsShort =
+      has(Unwritten) && evidence.trace && !evidence.trace->wroteAll && readsOnlyUnwrittenPart(evidence);
+  const bool showsGarbage = has(Uninitialized) && !has(Bounds) && evidence.trace && evidence.trace->wroteAll;
+  std::vector<Ranked> all;
+  for (Finding& finding : findings) {
+    const Tier own = tierOf(finding);
+    const Tier tier = collides && finding.cause == "global-race"         ? Layout
+                      : stopsShort && own == Uninitialized               ? Unwritten
+                      : showsGarbage && own == Layout && !finding.proven ? Value
+                                                                         : own;
+    all.push_back({std::move(finding), tier, tier != own});
+  }
+  std::ranges::stable_sort(all, {}, [](const Ranked& each) { return std::pair(each.tier, each.demoted); });
+  return all;
+}
+
+bool explains(const Ranked& root, const Ranked& later, const Evidence& evidence) {
+  using enum Tier;
+  const std::string& cause = later.finding.cause;
+  if (root.finding.cause == cause || isCopiedPoison(later.finding, evidence)) return true;
+  if (later.tier == Build) return false;
+  switch (root.tier) {
     case Barrier:
-      return later.cause == "shared-race" || tier == Timeout || tier == Uninitialized || tier == Symptom;
+      return cause == "shared-race" || later.tier == Timeout || later.tier == Uninitialized ||
+             later.tier == Symptom;
     case Race:
-      return tier == Symptom || (tier == Race && !later.proven);
+      return later.tier == Symptom || (later.tier == Race && !later.finding.proven);
     case Layout:
-      return tier != Value || later.cause == "border";
+      return later.tier != Value || cause == "border";
     case Bounds:
-      return tier == Uninitialized || (tier >= Value && coversErrors(root, evidence));
+      return later.tier == Uninitialized || (later.tier >= Value && coversErrors(root.finding, evidence));
     case Uninitialized:
-      return tier >= Value && coversErrors(root, evidence);
+      return later.tier >= Value && coversErrors(root.finding, evidence);
     case Unwritten:
-      return tier == Uninitialized || (tier >= Value && detectUninitializedRead(evidence));
+      return later.demoted || (later.tier >= Value && detectUninitializedRead(evidence));
     default:
-      return later.cause == "unexplained";
+      return cause == "unexplained";
   }
 }
 
 }  // namespace
 
 std::vector<Finding> rootCauses(std::vector<Finding> findings, const Evidence& evidence) {
-  const bool stopsShort = evidence.difference.unwritten.count > 0 && evidence.trace &&
-                          !evidence.trace->wroteAll && readsOnlyUnwrittenPart(evidence);
-  // A wrong layout makes threads write each other's pixels, and a short grid leaves holes for the next
-  // launch.
-  const bool collides = onlyCollides(evidence) && std::ranges::count(findings, Tier::Layout, tierOf) > 0;
-  std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
-    const Tier tier = tierOf(finding);
-    if (collides && finding.cause == "global-race") return std::pair(Tier::Layout, true);
-    return stopsShort && tier == Tier::Uninitialized ? std::pair(Tier::Unwritten, true)
-                                                     : std::pair(tier, false);
-  });
-  std::vector<Finding> roots;
-  for (Finding& finding : findings) {
-    const auto root =
-        std::ranges::find_if(roots, [&](const Finding& each) { return explains(each, finding, evidence); });
-    if (root == roots.end()) {
-      roots.push_back(std::move(finding));
+  std::vector<Ranked> roots;
+  for (Ranked& later : ranked(std::move(findings), evidence)) {
+    const auto cause =
+        std::ranges::find_if(roots, [&](const Ranked& root) { return explains(root, later, evidence); });
+    if (cause == roots.end()) {
+      roots.push_back(std::move(later));
       continue;
     }
-    root->consequences.push_back(asConsequence(finding, evidence));
-    if (!root->period.x && !root->period.y) root->period = finding.period;
-    if (!root->example) std::tie(root->example, root->outlines) = std::tie(finding.example, finding.outlines);
-    if (root->places.empty()) std::tie(root->places, root->deeds) = std::tie(finding.places, finding.deeds);
+    Finding& root = cause->finding;
+    const Finding& finding = later.finding;
+    root.consequences.push_back(asConsequence(finding, evidence));
+    if (!root.period.x && !root.period.y) root.period = finding.period;
+    if (!root.example) std::tie(root.example, root.outlines) = std::tie(finding.example, finding.outlines);
+    if (root.places.empty()) std::tie(root.places, root.deeds) = std::tie(finding.places, finding.deeds);
   }
-  return roots;
+  std::vector<Finding> ordered(roots.size());
+  std::ranges::transform(roots, ordered.begin(), &Ranked::finding);
+  return ordered;
 }
 
 }  // namespace seamscope

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/diagnosis/detectors.hpp"
+#include "core/diagnosis/float_noise.hpp"
 #include "core/diagnosis/patterns/patterns.hpp"
 #include "core/diagnosis/traced/trace_notes.hpp"
 #include "core/image/opencv.hpp"
@@ -61,6 +62,12 @@ void Examination::conclude(const std::function<Plan(BlockSize)>& withBlock, Outc
   if (outcome.variation.runs > 1 && !outcome.variation.lastOutput.isSameAs(evidence.comparison.output))
     evidence.again = outcome.variation.lastOutput;
   markUntouched(evidence, progress);
+  if (const auto note = outcome.job.recipe ? allowFloatNoise(evidence, progress) : std::nullopt) {
+    outcome.notes.push_back(*note);
+    outcome.job.tolerance = evidence.comparison.reference.tolerance;
+    outcome.variation.defectiveRuns = 0;
+    observer.referenceReady(evidence.comparison.reference);
+  }
   if (withBlock && !evidence.launchFailure && !evidence.disagreement &&
       verdictAtSight(evidence) != Verdict::Match && !provesCause(evidence) && wantsOtherBlock(evidence))
     evidence.otherBlock = runWithOtherBlock(withBlock, outcome, *this);

@@ -2,6 +2,7 @@
 
 #include "core/compare/alignment.hpp"
 #include "core/compare/zero_fill.hpp"
+#include "core/diagnosis/float_noise.hpp"
 #include "core/job/check_notes.hpp"
 #include "core/job/prepared_input.hpp"
 
@@ -49,10 +50,12 @@ Outcome checkForeign(Job job, const Examination& examination) {
   const Alignment images = align(converted(job.image), converted(counterparts.reference.image),
                                  converted(counterparts.again.image));
   outcome.addNotes(images.notes);
-  const Reference reference{images.reference, job.tolerance.value_or(images.tolerance)};
+  Reference reference{images.reference, job.tolerance.value_or(images.tolerance)};
   observer.inputReady(reference.image);
 
   Evidence evidence = evidenceOf(images.output, reference, job, progress);
+  if (const auto note = allowFloatNoise(evidence, progress)) outcome.notes.push_back(*note);
+  reference = evidence.comparison.reference;
   outcome.variation = Variation().with(evidence.comparison, verdictAtSight(evidence) == Verdict::Defect);
   if (!images.again.empty()) {
     Evidence second = evidenceOf(images.again, reference, job, progress);

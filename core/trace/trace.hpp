@@ -41,8 +41,7 @@ struct Spot {
   bool beforeStart = false;
 };
 
-/// All that went wrong in one way between the same two places of the source, with the first time for an
-/// example.
+/// All that went wrong in one way between the same two places of the source, with one time for an example.
 struct Hazard {
   enum class Kind {
     GlobalRace,
@@ -89,6 +88,8 @@ struct Walk {
   std::size_t pitch = 0;
   /// The buffer starts with a picture, or is the result; so its layout is not the kernel's to choose.
   bool fixedLayout = false;
+  /// In a launch of one dimension, a step may as well lead to the thread's next pixel.
+  bool planar = false;
   std::size_t buffer = 0;
   /// The bytes from one row that a block touches to the next; 0 where it touches only one.
   std::size_t step = 0;

@@ -60,7 +60,7 @@ FIELDS(Actor, deed, places, block, thread, pixel, cover)
 FIELDS(Spot, memory, shared, buffer, pixel, subscript, size, beforeStart)
 FIELDS(Hazard, kind, launch, blockSize, spot, actor, other, count, acrossBlocks, acrossWarps, barrierBetween,
        readComesFirst, writeComesFirst, accumulates, reachesResult, flatIndex)
-FIELDS(Walk, memory, layout, pitch, fixedLayout, buffer, step, reach, accessBytes, actor)
+FIELDS(Walk, memory, layout, pitch, fixedLayout, planar, buffer, step, reach, accessBytes, actor)
 FIELDS(Trace, hazards, walks, maps, untouched, wroteAll, fault, launches, gaps, smaller, overrun)
 FIELDS(Load, program, schedule)
 FIELDS(Describe, kernel)

@@ -10,9 +10,9 @@ namespace {
 
 using Place = std::pair<Hazard::Kind, std::string>;
 
-/// After zeros: a large number of any type, and then -1 or NaN. A minimum or maximum hides one or the other.
+/// After zeros: a large number of any type; -1 or NaN; and a modest one, which no clamp hides.
 std::optional<Image> changesFrom(const std::set<Place>& places, TracedRun& run) {
-  for (const std::byte value : {std::byte{0x7F}, std::byte{0xFF}}) {
+  for (const std::byte value : {std::byte{0x7F}, std::byte{0xFF}, std::byte{0x3F}}) {
     if (std::optional<Image> changes = run.changesWith({value, places})) return changes;
   }
   return std::nullopt;

@@ -22,10 +22,15 @@ std::size_t usualStep(std::vector<std::int64_t> offsets, std::size_t longestStep
 
 }  // namespace
 
+void WalkMeter::beginLaunch(const Launch& launch) {
+  sampling_ = true;
+  planar_ = launch.grid.y * launch.block.y > 1;
+}
+
 void WalkMeter::sample(Seen& seen, const Memory& memory, std::int64_t offset, std::size_t bytes,
                        const Site& site) {
   constexpr std::size_t mostOffsets = 1 << 16;
-  if (seen.walk.step != 0 || seen.offsets.size() == mostOffsets) return;
+  if (seen.offsets.size() == mostOffsets) return;
   if (seen.offsets.empty()) {
     const Contents contents = plan_.buffers[memory.number].contents;
     seen.walk = {.memory = memory.name,
@@ -33,6 +38,7 @@ void WalkMeter::sample(Seen& seen, const Memory& memory, std::int64_t offset, st
                  .pitch = memory.pitch,
                  .fixedLayout = contents == Contents::Input || contents == Contents::Copy ||
                                 memory.number == plan_.result.index,
+                 .planar = planar_,
                  .buffer = memory.number,
                  .accessBytes = bytes,
                  .actor = {site.deed, site.places}};
@@ -49,14 +55,15 @@ void WalkMeter::endBlock() {
   }
 }
 
-std::vector<Walk> WalkMeter::walks() const {
-  std::vector<Walk> all;
-  for (const Seen& seen : buffers_) {
-    if (seen.walk.pitch == 0) continue;
-    all.push_back(seen.walk);
-    all.back().reach = seen.reach;
+void WalkMeter::endLaunch() {
+  for (Seen& each : buffers_) {
+    Seen seen = std::exchange(each, {});
+    const auto isAlike = [&](const Walk& known) {
+      return known.buffer == seen.walk.buffer && known.step == seen.walk.step;
+    };
+    seen.walk.reach = seen.reach;
+    if (seen.walk.pitch > 0 && std::ranges::none_of(walks_, isAlike)) walks_.push_back(std::move(seen.walk));
   }
-  return all;
 }
 
 }  // namespace seamscope::tracer

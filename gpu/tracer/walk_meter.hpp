@@ -9,7 +9,7 @@ class WalkMeter {
  public:
   explicit WalkMeter(const Plan& plan) : plan_(plan), buffers_(plan.buffers.size()) {}
 
-  void beginLaunch() { sampling_ = true; }
+  void beginLaunch(const Launch& launch);
   /// The memory has the image's size. The offset may lie outside it.
   void add(const Memory& memory, std::int64_t offset, std::size_t bytes, const Site& site) {
     Seen& seen = buffers_[memory.number];
@@ -18,7 +18,10 @@ class WalkMeter {
   }
   void endBlock();
 
-  std::vector<Walk> walks() const;
+  void endLaunch();
+
+  /// One for each buffer and step.
+  const std::vector<Walk>& walks() const { return walks_; }
 
  private:
   struct Seen {
@@ -31,7 +34,9 @@ class WalkMeter {
 
   const Plan& plan_;
   std::vector<Seen> buffers_;
+  std::vector<Walk> walks_;
   bool sampling_ = false;
+  bool planar_ = false;
 };
 
 }  // namespace seamscope::tracer

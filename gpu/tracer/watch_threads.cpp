@@ -20,7 +20,7 @@ void Watch::beginLaunch(const BoundLaunch& launch) {
   ordering_.beginLaunch();
   footprints_.beginLaunch(*launch.launch);
   log_.beginLaunch(*launch.launch);
-  walks_.beginLaunch();
+  walks_.beginLaunch(*launch.launch);
 }
 
 void Watch::runBlock(std::uint64_t block) {
@@ -37,6 +37,7 @@ void Watch::runBlock(std::uint64_t block) {
 void Watch::endLaunch() {
   log_.endLaunch();
   footprints_.endLaunch();
+  walks_.endLaunch();
 }
 
 Trace Watch::trace() const {

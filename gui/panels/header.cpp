@@ -8,7 +8,8 @@
 
 namespace seamscope {
 
-Header::Header() : menus_(new QMenuBar), row_(new QHBoxLayout(this)) {
+Header::Header()
+    : title_(makeLabel("title", "Seamscope")), menus_(new QMenuBar), row_(new QHBoxLayout(this)) {
   setObjectName("header");
   auto* logo = new QLabel;
   logo->setPixmap(QIcon(":/icons/seamscope.png").pixmap(24, 24));
@@ -16,9 +17,9 @@ Header::Header() : menus_(new QMenuBar), row_(new QHBoxLayout(this)) {
   row_->setContentsMargins(14, 6, 10, 6);
   row_->setSpacing(4);
   row_->addWidget(logo);
+  title_->setContentsMargins(4, 0, 8, 0);
+  row_->addWidget(groups_.emplace_back(title_));
   row_->addSpacing(4);
-  row_->addWidget(makeLabel("title", "Seamscope"));
-  row_->addSpacing(12);
   row_->addWidget(menus_);
   row_->addStretch();
 }

@@ -16,7 +16,8 @@ class Header : public QFrame {
   Header();
 
   QMenu& addMenu(const QString& title);
-  /// A group of buttons, which show the actions' icon texts. A narrow window does without the first groups.
+  /// A group of buttons, which show the actions' icon texts. A narrow window does without the title, and then
+  /// the first groups.
   void addButtons(const QList<QAction*>& actions);
 
   QSize minimumSizeHint() const override { return {0, QFrame::minimumSizeHint().height()}; }
@@ -25,6 +26,7 @@ class Header : public QFrame {
   void resizeEvent(QResizeEvent* event) override;
 
  private:
+  QWidget* title_;
   QMenuBar* menus_;
   QHBoxLayout* row_;
   QList<QWidget*> groups_;

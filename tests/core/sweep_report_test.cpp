@@ -13,8 +13,16 @@ using testing::ElementsAre;
 
 SweptBlock timed(BlockSize block, double median, double spread = 0, Verdict verdict = Verdict::Match) {
   SweptBlock swept{{.job = {.block = block}, .diagnosis = {verdict}}, verdict == Verdict::Match};
+  swept.outcome.evidence.difference.wrong.count = verdict == Verdict::Defect ? 1 : 0;
   swept.outcome.performance = Performance{{median, median - spread, median + spread, 9}};
   return swept;
+}
+
+TEST(SweepSummary, DoesNotCallARightPictureWrong) {
+  Sweep sweep{timed({8, 8}, 1), timed({16, 16}, 2, 0, Verdict::Defect)};
+  sweep[1].outcome.evidence.difference = {};
+  EXPECT_THAT(sweepSummary(sweep),
+              testing::StartsWith("No pixel came out wrong, but there is a defect with 1 of 2 block sizes"));
 }
 
 TEST(SweepBlocks, AreReadAsPeopleTypeThem) {

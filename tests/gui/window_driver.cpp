@@ -111,6 +111,8 @@ const Outcome& WindowTest::outcome() const {
 void WindowTest::click(const char* name) const {
   QWidget& widget = find(name);
   ASSERT_TRUE(widget.isVisible()) << name;
+  if (widget.size().isEmpty())
+    waitUntil([&] { return !widget.size().isEmpty(); });  // a new one is laid out later
   QTest::mouseClick(&widget, Qt::LeftButton, {}, QPoint(8, widget.height() / 2));
 }
 

@@ -108,7 +108,7 @@ bool fits(const LineTest& test, const std::vector<Line>& lines, bool flawless) {
     const Line& line = lines[pair.channel];
     before += std::abs(pair.found - pair.expected);
     after += std::min(test.missOf(line, pair.found, pair.expected), test.slackOf(line));
-    if (line.scale == 0 && pair.found != pair.expected) return false;
+    if (std::abs(line.scale) < FLT_EPSILON && pair.found != pair.expected) return false;
     if (levels.size() < 16) levels.insert(pair.found);
   }
   const bool looksWrapped = !test.hasMiddle && levels.size() < 3 && test.expected.high >= 255 &&

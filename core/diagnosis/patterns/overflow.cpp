@@ -150,7 +150,9 @@ std::optional<Finding> detectOverflow(const Scene& scene) {
   Sorted values{.slack = scene.tolerance};
   double largest = 0;
   for (const ValuePair& pair : pairs) {
-    if (pair.found != std::rint(pair.found)) return std::nullopt;
+    // Every large float is a whole number.
+    if (pair.found != std::rint(pair.found) || (!scene.isInteger() && std::abs(pair.found) > 1 << 23))
+      return std::nullopt;
     largest = std::max(largest, std::abs(pair.found));
     if (std::abs(pair.found - pair.expected) > scene.tolerance) {
       values.wrong.push_back(pair);

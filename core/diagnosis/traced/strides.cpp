@@ -64,7 +64,8 @@ std::optional<StrideMistake> mistakeIn(const Walk& walk, const Evidence& evidenc
   const bool padded = walk.pitch > row;
   // A block that stays within one row shows no step, but the kernel still ends where packed rows would.
   if (padded && (step == row || (step == 0 && leaves && walk.reach == layout.bytes()))) return Width;
-  if (step == 0 || step == walk.pitch || (step % walk.pitch == 0 && !leaves)) return std::nullopt;
+  if (!walk.planar || step == 0 || step == walk.pitch || (step % walk.pitch == 0 && !leaves))
+    return std::nullopt;
   if (padded && step == walk.pitch * walk.accessBytes) return BytesAsElements;
   if (step * walk.accessBytes == walk.pitch && padded) return ElementsAsBytes;
   if (padded && std::ranges::count(evidence.trace->walks, step, &Walk::pitch) > 0) return OtherPitch;

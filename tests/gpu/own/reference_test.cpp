@@ -98,6 +98,22 @@ TEST_P(References, TheLadderFindsWhatGoesWrongInOneBuildAlone) {
               Reports("the debug build runs to its end, and the fast-math build does not"));
 }
 
+TEST_P(References, TheTailOfFloatNoiseIsRoundingAndAFewRealErrorsAreNot) {
+  image = noise({75, 53, 1, PixelType::F32});
+  const auto off = [&](double most, Options more = {}) {  // the tolerance is 2e-5
+    const Image reference = pictureOf(image.layout(), [&](int x, int y, int) {
+      return image.at(x, y) + (x == 9 && y == 7 ? most : 1e-5 * image.at(74 - x, y));
+    });
+    return run(
+        "__global__ void k(const float* src, float* dst, int width, int height) { PIXEL dst[y * width + x] = "
+        "src[y * width + x]; }",
+        against(reference, std::move(more)));
+  };
+  EXPECT_THAT(off(3e-5), testing::AllOf(IsNoDefect(), Reports("float noise")));
+  EXPECT_THAT(off(3e-4), Not(IsNoDefect()));
+  EXPECT_THAT(off(3e-5, {"--tolerance", "2e-5"}), Not(IsNoDefect()));
+}
+
 TEST_P(References, WithNoneASeamChangesWithTheBlock) {
   const std::string source = R"(__global__ void k(const uchar* src, uchar* dst, int width, int height) { PIXEL
   dst[y * width + x] = src[y * width + x - (threadIdx.x > 0)];
