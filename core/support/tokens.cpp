@@ -126,6 +126,16 @@ std::size_t closingOf(Tokens tokens, std::size_t open) {
   return tokens.size();
 }
 
+std::size_t openingOf(Tokens tokens, std::size_t close) {
+  const auto opensIt = [&](std::size_t open) {
+    return (tokens[close] == ">" ? tokens[open] == "<" : tokens[open].opens()) &&
+           closingOf(tokens, open) == close;
+  };
+  std::size_t open = close;
+  while (open > 0 && !opensIt(open)) --open;
+  return open;
+}
+
 Tokens inside(Tokens tokens, std::size_t open) {
   return open < tokens.size() ? tokens.first(std::max(closingOf(tokens, open), open + 1)).subspan(open + 1)
                               : Tokens();

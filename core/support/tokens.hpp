@@ -45,6 +45,8 @@ bool follows(Tokens tokens, std::size_t index, std::initializer_list<std::string
 
 /// The index of the bracket that closes the one at `open`, or the size. It may be a template's `<`.
 std::size_t closingOf(Tokens tokens, std::size_t open);
+/// The other way round, or 0.
+std::size_t openingOf(Tokens tokens, std::size_t close);
 /// What lies between the bracket at `open` and its partner.
 Tokens inside(Tokens tokens, std::size_t open);
 

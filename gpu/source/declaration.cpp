@@ -53,9 +53,7 @@ void nameFunction(Declaration& function, std::size_t name) {
   if (tokenAt(tokens, name - 1) == "~") --name;
   if (tokenAt(tokens, name - 1) != "::") return;
   std::size_t owner = name - 2;
-  if (tokenAt(tokens, owner) == ">") {
-    while (owner > 0 && !(tokens[owner + 1] == "<" && closingOf(tokens, owner + 1) == name - 2)) --owner;
-  }
+  if (tokenAt(tokens, owner) == ">") owner = std::max<std::size_t>(openingOf(tokens, owner), 1) - 1;
   function.names.push_back(tokenAt(tokens, owner).text);
 }
 

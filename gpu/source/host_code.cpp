@@ -18,7 +18,7 @@ std::optional<LaunchSite> launchAt(const Declaration& function, std::size_t chev
   LaunchSite site{.function = &function};
   std::size_t name = chevrons - 1;
   if (tokenAt(tokens, name) == ">") {
-    while (name > 0 && !(tokens[name + 1] == "<" && closingOf(tokens, name + 1) == chevrons - 1)) --name;
+    name = std::max<std::size_t>(openingOf(tokens, name), 1) - 1;
     site.templateArguments = inside(tokens, name + 1);
   }
   std::size_t end = chevrons + 3;
@@ -47,7 +47,8 @@ bool isOneOfAChoice(const LaunchSite& site, const std::vector<LaunchSite>& all) 
 HostCode::HostCode(const Preprocessed& source, const std::vector<Declaration>& outline)
     : source_(source), outline_(outline) {
   for (const Declaration& function : outline) {
-    for (std::size_t index = 1; isHostFunction(function) && index < function.tokens.size(); ++index) {
+    if (!isHostFunction(function)) continue;
+    for (std::size_t index = 1; index < function.tokens.size(); ++index) {
       if (!follows(function.tokens, index, {"<", "<", "<"})) continue;
       if (const auto site = launchAt(function, index)) launches_.push_back(*site);
       index += 2;

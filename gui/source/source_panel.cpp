@@ -80,7 +80,7 @@ void SourcePanel::layOut() {
 QSize SourcePanel::sizeHint() const {
   const QWidget* owner = this;  // not window(), which a floating dock is
   while (owner->parentWidget() != nullptr) owner = owner->parentWidget();
-  return {std::min(90 * editor_->fontMetrics().averageCharWidth(), owner->width() * 36 / 100), 600};
+  return {std::min(90 * editor_->fontMetrics().averageCharWidth(), owner->width() * 35 / 100), 600};
 }
 
 bool SourcePanel::mayLeave() {

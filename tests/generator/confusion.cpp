@@ -20,6 +20,7 @@ struct Settings {
   int jobs = 1;
   std::string device = "emulator";
   std::string only;
+  bool large = false;
   bool verbose = false;
 };
 
@@ -85,7 +86,7 @@ void work(const Settings& settings, std::atomic<int>& next, Table& table) {
   Checker checker;
   Device& device = devices.open(settings.device);
   for (int seed = next++; seed < settings.first + settings.count; seed = next++) {
-    const Specimen specimen = specimenOf(injectionOf(seed), seed, pictures);
+    const Specimen specimen = specimenOf(injectionOf(seed), seed, pictures, settings.large);
     const bool mayHang = specimen.has(Injection::EndlessLoop) || specimen.has(Injection::BarrierInBranch);
     if ((mayHang && !device.info().emulated) || !specimen.cause().starts_with(settings.only)) continue;
     const Trial trial = tryOn(specimen, folder / "filter.cu", checker, device);
@@ -107,6 +108,7 @@ int main(int argc, char** argv) try {
   app.add_option("--device", settings.device,
                  "Where the pictures come from; a GPU is given nothing that may hang");
   app.add_option("--only", settings.only, "One cause");
+  app.add_flag("--large", settings.large, "Images of over a megapixel, of which a part is traced");
   app.add_flag("--verbose", settings.verbose, "Print each miss's source and report");
   CLI11_PARSE(app, argc, argv);
 

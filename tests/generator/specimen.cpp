@@ -66,7 +66,9 @@ Image pictureOf(const Layout& layout, std::mt19937_64& random, const std::vector
   const std::array patterns{Pattern::Noise, Pattern::Checkerboard, Pattern::ZonePlate};
   if (const std::size_t choice = random() % (2 * patterns.size()); choice < patterns.size())
     return generate(patterns.at(choice), layout);
-  const Image& scene = scenes[random() % scenes.size()];
+  const cv::Mat one = asMat(scenes[random() % scenes.size()]);
+  const Image scene =
+      fromMat(cv::repeat(one, (layout.height - 1) / one.rows + 1, (layout.width - 1) / one.cols + 1).clone());
   const auto left = static_cast<int>(random() % (scene.width() - layout.width + 1));
   const auto top = static_cast<int>(random() % (scene.height() - layout.height + 1));
   const Image part = withChannels(cropped(scene, {left, top, layout.width, layout.height}), layout.channels);
@@ -85,7 +87,7 @@ BlockSize Specimen::cover() const {
   return {block.width * pixelsPerThread, block.height};
 }
 
-Specimen specimenOf(Injection injection, std::uint64_t seed, const std::vector<Image>& scenes) {
+Specimen specimenOf(Injection injection, std::uint64_t seed, const std::vector<Image>& scenes, bool large) {
   std::mt19937_64 random(seed);
   const auto between = [&](int least, int most) {
     return least + static_cast<int>(random() % (most - least + 1));
@@ -114,6 +116,7 @@ Specimen specimenOf(Injection injection, std::uint64_t seed, const std::vector<I
     specimen.form = between(0, 59);
     Layout layout{between(70, 260), between(60, 200), oneOf({1, 1, 3, 4}),
                   oneOf({PixelType::U8, PixelType::U8, PixelType::U16, PixelType::F32})};
+    if (large) layout = {layout.width + 1200, layout.height + 850, layout.channels, layout.type};
     if (between(0, 5) == 0)
       layout = {layout.width / 32 * 32, (layout.height + 4) / 32 * 32, layout.channels, layout.type};
     if (!fits(specimen, layout) || (!specimen.isFlat() && layout.width < 2 * specimen.cover().width))

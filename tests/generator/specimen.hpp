@@ -111,8 +111,10 @@ struct Specimen {
   std::string_view cause() const { return injectedCauses.at(static_cast<std::size_t>(injection)); }
 };
 
-/// Its picture is noise, a checkerboard, a zone plate, or a part of one of `scenes`.
-Specimen specimenOf(Injection injection, std::uint64_t seed, const std::vector<Image>& scenes);
+/// A large one has more pixels than the tracer takes. Its picture is noise, a checkerboard, a zone plate, or
+/// a part of one of `scenes`.
+Specimen specimenOf(Injection injection, std::uint64_t seed, const std::vector<Image>& scenes,
+                    bool large = false);
 
 /// What its kernel gives without the fault, by plain loops.
 Image referenceOf(const Specimen& specimen);

@@ -34,9 +34,10 @@ std::string fixOf(const Hazard& hazard) {
     return "Give the launch's third argument in bytes: the cells, halo included, times their size. Check the "
            "index too.";
   if (!spot.pixel) return "Keep the index from 0 to one below the array's size.";
-  return hazard.actor.deed == Actor::Deed::Read ? "Clamp each neighbour's x to 0…width − 1 and y to 0…height "
-                                                  "− 1, and let threads outside the image read nothing."
-                                                : "Test x < width and y < height before every store.";
+  return hazard.actor.deed == Actor::Deed::Read
+             ? "Clamp each neighbour's x to 0…width − 1 and y to 0…height "
+               "− 1, and let threads outside the image read nothing."
+             : "Test x < width and y < height before every store, and check that its index is that pixel's.";
 }
 
 bool collides(const Evidence& evidence) {
