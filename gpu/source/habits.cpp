@@ -44,7 +44,7 @@ std::string factorsAround(const KernelCode& code, Tokens tokens, std::size_t fir
   }
   while (first > 3 && tokens[first - 1] == "*") {
     std::size_t start = tokens[first - 3] == "." ? first - 4 : first - 2;
-    while (tokens[first - 2] == ")" && start > 0 && closingOf(tokens, start) != first - 2) --start;
+    if (tokens[first - 2] == ")") start = openingOf(tokens, first - 2);
     factors.push_back(tokens.first(first - 1).subspan(start));
     first = start;
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/recipe/expression.hpp"
 #include "gpu/source/launch_values.hpp"
 
 namespace seamscope {
@@ -84,7 +85,7 @@ void HostCode::describe(Function& function, const std::string& name, const Launc
   if (const auto sizes = resolver.sizes(site->configuration[0]))
     launch.grid = fmt::to_string(fmt::join(*sizes, ", "));
   const auto followsImage = [](const std::string& sizes) {
-    return sizes.find("width") != std::string::npos || sizes.find("height") != std::string::npos;
+    return usesAny(sizes, {"width", "height"});
   };
   if (followsImage(launch.block) && !launch.grid.empty() && !followsImage(launch.grid) &&
       launch.block.find(',') != std::string::npos)

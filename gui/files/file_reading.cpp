@@ -18,6 +18,7 @@ bool mayBeDump(const QString& path) {
   const QMimeDatabase types;
   const QMimeType byName = types.mimeTypeForFile(file, QMimeDatabase::MatchExtension);
   const QMimeType byContent = types.mimeTypeForFile(file, QMimeDatabase::MatchContent);
+  if (!byName.isValid()) return true;  // the system has no database of types
   return byName.isDefault() || byContent.isDefault() || !byName.inherits(byContent.name());
 }
 

@@ -74,8 +74,9 @@ void WindowTest::settle() {
   });
 }
 
-void WindowTest::waitUntil(const std::function<bool()>& condition) {
-  if (!QTest::qWaitFor(condition, 60000)) throw Error("The window never got there.");
+void WindowTest::waitUntil(const std::function<bool()>& condition, const char* file, int line) {
+  if (!QTest::qWaitFor(condition, 60000))
+    throw Error(QString("%1:%2: The window never got there.").arg(file).arg(line).toStdString());
 }
 
 Image WindowTest::shown(const char* view) const {

@@ -24,7 +24,8 @@ class WindowTest : public OnEachDevice {
   void start(Job job);
   /// Waits until the current job or sweep has ended, one way or another, and its pictures are on the screen.
   void settle();
-  static void waitUntil(const std::function<bool()>& condition);
+  static void waitUntil(const std::function<bool()>& condition, const char* file = __builtin_FILE(),
+                        int line = __builtin_LINE());
 
   template <typename Child = QWidget>
   Child& find(const char* name = nullptr) const {
