@@ -74,6 +74,7 @@ add_library(seamscope_core STATIC
   filters/references.cpp
   filters/sobel.cpp
   filters/triangular.cpp
+  filters/weights.cpp
   image/convert.cpp
   image/display_range.cpp
   image/image.cpp

@@ -138,7 +138,7 @@ void chooseFilter(Job& job, FilterChoice choice) {
     choice.filter.resize(slash);
   }
   const Filter& filter = findFilter(choice.filter);
-  const Variant& variant = choice.variant.empty() ? filter.variants.front() : filter.variant(choice.variant);
+  const Variant& variant = choice.variant.empty() ? filter.defaultVariant() : filter.variant(choice.variant);
   job.filter = filter.name;
   job.variant = variant.name;
   job.parameters = filter.complete(variant, parseSettings(filter.name, choice.settings));

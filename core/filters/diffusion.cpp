@@ -81,7 +81,7 @@ void requireStable(const Parameters& parameters) {
   const double bound = 2 / (1 + 64 * lambda);
   if (parameters.at("tau") <= bound) return;
   throw Error(fmt::format("tau {} is unstable: with lambda {} it must be at most 2/(1 + 64·lambda) = {:.6g}.",
-                          parameters.at("tau"), lambda, bound));
+                          double{parameters.at("tau")}, lambda, bound));
 }
 
 }  // namespace

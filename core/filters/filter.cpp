@@ -25,6 +25,10 @@ const Item& named(const std::vector<Item>& items, std::string_view name, std::st
 
 }  // namespace
 
+const Variant& Filter::defaultVariant() const {
+  return variants.front();
+}
+
 const Variant& Filter::variant(std::string_view wanted) const {
   return named(variants, wanted, name, "variant");
 }

@@ -30,6 +30,10 @@ struct Variant {
   Parameters initial;
   /// The buffers that can be asked for, in the order in which an iteration writes them.
   std::vector<std::string> intermediates;
+  /// Its file in gpu/kernels, where that is not the filter's own.
+  std::string source;
+  /// Optional. A sentence for the report, or an empty one, on a plan that is not what the name promises.
+  std::string (*caveat)(const Plan&) = nullptr;
 
   bool faulty() const { return !fixedTwin.empty(); }
 };
@@ -38,13 +42,15 @@ struct Filter {
   std::string name;
   std::string summary;
   std::vector<Parameter> parameters;
-  /// The first is the default.
   std::vector<Variant> variants;
   Reference (*reference)(const FilterCall&, Progress&) = nullptr;
   /// Optional. Throws an Error for values that are each in range, but not together.
   void (*requireCompatible)(const Parameters&) = nullptr;
   /// The parameter that counts iterations; empty for a filter of one pass.
   std::string iterationParameter;
+
+  /// The fastest of the correct ones.
+  const Variant& defaultVariant() const;
 
   // Each throws an Error that lists what there is.
   const Variant& variant(std::string_view wanted) const;

@@ -27,7 +27,8 @@ Parameter Parameter::choice(std::string name, std::string summary, std::vector<s
   return {std::move(name), std::move(summary), Kind::Choice, 0, 0, last, 1, std::move(choices)};
 }
 
-double Parameter::parse(std::string_view text) const {
+ParameterValue Parameter::parse(std::string_view text) const {
+  if (kind == Kind::Grid) return Weights::parse(text);
   const std::optional<double> value =
       kind == Kind::Choice ? static_cast<double>(std::ranges::find(choices, text) - choices.begin())
                            : parseNumber(text);
@@ -35,16 +36,24 @@ double Parameter::parse(std::string_view text) const {
   return *value;
 }
 
-void Parameter::require(double value) const {
-  if (!allows(*this, value)) throw refusal(*this, fmt::format("{}", value));
+void Parameter::require(const ParameterValue& value) const {
+  if (kind == Kind::Grid) {
+    Weights::parse(value.weights().text());
+  } else if (!allows(*this, value)) {
+    throw refusal(*this, fmt::format("{}", double{value}));
+  }
 }
 
-std::string Parameter::format(double value) const {
-  return kind == Kind::Choice ? choices.at(static_cast<std::size_t>(value)) : fmt::format("{}", value);
+std::string Parameter::format(const ParameterValue& value) const {
+  if (kind == Kind::Grid) return value.weights().text();
+  return kind == Kind::Choice ? choices.at(static_cast<std::size_t>(value))
+                              : fmt::format("{}", double{value});
 }
 
 std::string Parameter::domain() const {
   if (kind == Kind::Choice) return alternatives(choices);
+  if (kind == Kind::Grid)
+    return fmt::format("up to {0} rows of {0} numbers, with ; between rows", Weights::longestSide);
   return fmt::format("a {}number from {} to {}", kind == Kind::Integer ? "whole " : "", lowest, highest);
 }
 

@@ -5,18 +5,41 @@
 #include <string_view>
 #include <vector>
 
+#include "core/filters/weights.hpp"
+
 namespace seamscope {
 
-/// Values by name. A choice is its index.
-using Parameters = std::map<std::string, double>;
+/// A number, which for a choice is its index, or a grid of weights.
+class ParameterValue {
+ public:
+  ParameterValue(double number = 0) : number_(number) {}
+  ParameterValue(Weights weights) : weights_(std::move(weights)) {}
+
+  operator double() const { return number_; }
+  /// Empty for a number.
+  const Weights& weights() const { return weights_; }
+
+  bool operator==(const ParameterValue&) const = default;
+  template <typename Number, typename = std::enable_if_t<std::is_arithmetic_v<Number>>>
+  bool operator==(Number number) const {
+    return *this == ParameterValue(number);
+  }
+
+ private:
+  double number_ = 0;
+  Weights weights_;
+};
+
+/// Values by name.
+using Parameters = std::map<std::string, ParameterValue>;
 
 struct Parameter {
-  enum class Kind { Choice, Integer, Real };
+  enum class Kind { Choice, Integer, Real, Grid };
 
   std::string name;
   std::string summary;
   Kind kind = Kind::Real;
-  double initial = 0;
+  ParameterValue initial;
   double lowest = 0;
   double highest = 0;
   /// One click of a spin box.
@@ -27,11 +50,11 @@ struct Parameter {
   static Parameter choice(std::string name, std::string summary, std::vector<std::string> choices);
 
   /// Throws an Error that says what the parameter takes.
-  double parse(std::string_view text) const;
-  void require(double value) const;
+  ParameterValue parse(std::string_view text) const;
+  void require(const ParameterValue& value) const;
 
   /// As `parse` takes it.
-  std::string format(double value) const;
+  std::string format(const ParameterValue& value) const;
   /// "x or y", "a whole number from 0 to 765".
   std::string domain() const;
 };

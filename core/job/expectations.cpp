@@ -55,7 +55,7 @@ Reference Expectations::ofFilter(const Request& request) {
       conversions_.get(request.input, request.input.channels(), wide ? PixelType::F32 : type).values;
   const FilterCall call{
       input, fullScale(input),
-      filter.complete(filter.variants.front(), request.recipe.expectation.filterParameters)};
+      filter.complete(filter.defaultVariant(), request.recipe.expectation.filterParameters)};
   request.filters.focusOn(filter, call);
   return request.filters.get(filter, call, request.progress);
 }

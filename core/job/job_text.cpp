@@ -182,7 +182,7 @@ void completeExpectation(Expectation& expectation, const std::vector<std::string
   const Filter& filter = findFilter(expectation.filter);
   for (const auto& [name, value] : parseSettings(filter.name, settings))
     expectation.filterParameters[name] = value;
-  filter.complete(filter.variants.front(), expectation.filterParameters);
+  filter.complete(filter.defaultVariant(), expectation.filterParameters);
 }
 
 }  // namespace seamscope

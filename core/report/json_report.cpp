@@ -26,9 +26,10 @@ Json toJson(const Layout& layout) {
           {"type", nameOf(layout.type)}};
 }
 
-Json toJson(const Parameter& parameter, double value) {
-  if (parameter.kind == Parameter::Kind::Choice) return parameter.format(value);
-  return parameter.kind == Parameter::Kind::Integer ? Json(static_cast<int>(value)) : Json(value);
+Json toJson(const Parameter& parameter, const ParameterValue& value) {
+  if (parameter.kind == Parameter::Kind::Choice || parameter.kind == Parameter::Kind::Grid)
+    return parameter.format(value);
+  return parameter.kind == Parameter::Kind::Integer ? Json(static_cast<int>(value)) : Json(double{value});
 }
 
 Json toJson(const Filter& filter, const Parameters& values) {
@@ -71,15 +72,14 @@ Json toJson(const Trace& trace, const Layout& image) {
 }
 
 Json toJson(const Parameter& parameter) {
-  const bool isChoice = parameter.kind == Parameter::Kind::Choice;
-  const char* type = isChoice ? "choice" : parameter.kind == Parameter::Kind::Integer ? "integer" : "real";
+  constexpr std::array types{"choice", "integer", "real", "grid"};
   Json object{{"name", parameter.name},
               {"summary", parameter.summary},
-              {"type", type},
+              {"type", types.at(static_cast<std::size_t>(parameter.kind))},
               {"default", toJson(parameter, parameter.initial)}};
-  if (isChoice) {
+  if (parameter.kind == Parameter::Kind::Choice) {
     object["choices"] = parameter.choices;
-  } else {
+  } else if (parameter.kind != Parameter::Kind::Grid) {
     object["min"] = toJson(parameter, parameter.lowest);
     object["max"] = toJson(parameter, parameter.highest);
   }

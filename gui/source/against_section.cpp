@@ -159,7 +159,7 @@ void AgainstSection::listFilterParameters(const Expectation& expectation) {
   while (filterForm_->rowCount() > 0) filterForm_->removeRow(0);
   if (expectation.filter.empty()) return;
   const Filter& filter = findFilter(expectation.filter);
-  const Parameters values = filter.withDefaults(filter.variants.front(), expectation.filterParameters);
+  const Parameters values = filter.withDefaults(filter.defaultVariant(), expectation.filterParameters);
   for (const Parameter& parameter : filter.parameters) {
     addField(*filterForm_, toQString(parameter.name),
              makeParameterEditor(parameter, values.at(parameter.name), [this, &parameter](double value) {

@@ -94,7 +94,8 @@ TEST_P(CorrectKernels, AreRightForRandomParametersSizesAndBlocks) {
       job.parameters[parameter.name] =
           std::min(highest, parameter.kind == Parameter::Kind::Real ? value : std::round(value));
     }
-    if (job.parameters.contains("tau")) job.parameters["tau"] *= 0.99 / (1 + 64 * job.parameters["lambda"]);
+    if (job.parameters.contains("tau"))
+      job.parameters["tau"] = job.parameters["tau"] * 0.99 / (1 + 64 * job.parameters["lambda"]);
     expectRight(job);
   }
 }
