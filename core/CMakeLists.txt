@@ -63,18 +63,28 @@ add_library(seamscope_core STATIC
   diagnosis/traced/uninitialized_read.cpp
   diagnosis/unexplained.cpp
   diagnosis/unwritten.cpp
+  filters/bilateral.cpp
+  filters/box.cpp
+  filters/convolution.cpp
   filters/diffusion.cpp
   filters/diffusion_reference.cpp
   filters/filter.cpp
+  filters/gaussian.cpp
   filters/gradient.cpp
   filters/heat.cpp
+  filters/laplacian.cpp
+  filters/median.cpp
+  filters/morphology.cpp
   filters/parameter.cpp
+  filters/patches.cpp
   filters/plans.cpp
   filters/prewitt.cpp
   filters/references.cpp
   filters/sobel.cpp
   filters/triangular.cpp
   filters/weights.cpp
+  filters/window_reference.cpp
+  filters/windows.cpp
   image/convert.cpp
   image/display_range.cpp
   image/image.cpp

@@ -34,19 +34,24 @@ add_library(seamscope_gpu STATIC
   source/tile_shape.cpp)
 target_link_libraries(seamscope_gpu PUBLIC seamscope_core PRIVATE cereal::cereal ${CMAKE_DL_LIBS})
 
-set(kernel_sources conversion diffusion gradient heat poison prewitt sobel triangular)
-list(TRANSFORM kernel_sources REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/kernels/\\0.cu")
+set(sources_with_faults conversion diffusion gradient heat prewitt sobel triangular)
+set(kernel_sources ${sources_with_faults} bilateral box convolution gaussian laplacian median morphology poison)
+foreach(sources sources_with_faults kernel_sources)
+  list(TRANSFORM ${sources} REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/kernels/\\0.cu")
+endforeach()
 
-# Compiles the kernels once more, into the namespace seamscope::<name>.
+# Compiles the given kernel files once more, into the namespace seamscope::<name>.
 function(seamscope_add_kernel_build name)
-  add_library(${name} OBJECT ${kernel_sources} "${PROJECT_SOURCE_DIR}/gpu/kernels/catalog.cpp")
+  add_library(${name} OBJECT ${ARGN} "${PROJECT_SOURCE_DIR}/gpu/kernels/catalog.cpp")
+  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-unknown-pragmas>")
   target_compile_definitions(${name} PRIVATE KERNEL_BUILD=${name})
   target_link_libraries(${name} PRIVATE seamscope_settings)
   target_sources(seamscope_gpu PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
 # The headers that users' kernels are compiled with, and the built-in kernels for the source panel.
-file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" language/*.cuh kernels/*.cu kernels/*.cuh)
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" language/*.cuh kernels/*.cu kernels/*.cuh
+  kernels/tuning/*.cuh)
 list(APPEND embedded gpu/cuda/pause_block.cuh gpu/emulator/services.hpp gpu/emulator/thread_state.hpp)
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
 set(embed_script "${PROJECT_SOURCE_DIR}/installer/cmake/Embed.cmake")

@@ -8,7 +8,7 @@ namespace seamscope {
 
 /// How to start one build of one kernel.
 struct KernelEntry {
-  /// CUDA: what cudaLaunchKernel takes.
+  /// CUDA: what cudaLaunchKernel takes. A seed goes before its arguments; any but 0 shakes it.
   const void* handle = nullptr;
   /// Emulator: runs the current thread.
   void (*runThread)(const void* const* arguments) = nullptr;
@@ -37,9 +37,6 @@ class KernelTable {
 
 // gpu/kernels is compiled several times, each into its own namespace.
 namespace cuda_kernels {
-void addAll(KernelTable& table);
-}
-namespace shaken_kernels {
 void addAll(KernelTable& table);
 }
 namespace emulated_kernels {

@@ -66,6 +66,7 @@ add_library(seamscope_gui STATIC
   panels/run_section.cpp
   panels/section.cpp
   panels/side_panel.cpp
+  panels/weights_editor.cpp
   panels/statement.cpp
   panels/status_bar.cpp
   panels/verdict_bar.cpp

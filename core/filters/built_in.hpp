@@ -9,6 +9,15 @@ Filter gradientFilter();
 Filter sobelFilter();
 Filter prewittFilter();
 Filter triangularFilter();
+Filter gaussianFilter();
+Filter boxFilter();
+Filter medianFilter();
+Filter bilateralFilter();
+Filter erodeFilter();
+Filter dilateFilter();
+Filter laplacianFilter();
+Filter unsharpFilter();
+Filter convolutionFilter();
 Filter heatFilter();
 Filter diffusionFilter();
 

@@ -2,7 +2,7 @@
 
 #include "core/filters/built_in.hpp"
 #include "core/filters/diffusion_reference.hpp"
-#include "core/filters/plans.hpp"
+#include "core/filters/patches.hpp"
 #include "core/support/error.hpp"
 
 namespace seamscope {
@@ -35,6 +35,18 @@ class DiffusionPlan {
           {u_, next, original_, call_.real("sigma"), call_.real("lambda"), call_.real("tau")});
       plan_.launches.back().sharedBytes =
           tileBytes(block_, 2, PixelType::F32) + tileBytes(block_, 1, PixelType::F32);
+    }
+    return finish();
+  }
+
+  Plan severalAtOnce() {
+    const int mostAtOnce = getenv("S") ? atoi(getenv("S")) : 2;  // KNOB
+    BufferId next = plan_.add({"next u", floats_});
+    for (int left = call_.integer("iterations"); left > 0; left -= mostAtOnce, std::swap(u_, next)) {
+      const int now = std::min(left, mostAtOnce);
+      plan_.launches.push_back(
+          overPatches("diffusionTuned", floats_, block_, steppingRule(floats_, 2 * now, 3), u_, next,
+                      {original_, call_.real("sigma"), call_.real("lambda"), call_.real("tau"), now}));
     }
     return finish();
   }
@@ -72,6 +84,10 @@ Plan tiled(const FilterCall& call, BlockSize block) {
   return DiffusionPlan(call, block).fused();
 }
 
+Plan tuned(const FilterCall& call, BlockSize block) {
+  return DiffusionPlan(call, block).severalAtOnce();
+}
+
 Plan inPlace(const FilterCall& call, BlockSize block) {
   return DiffusionPlan(call, block).inTwoPasses(true);
 }
@@ -100,6 +116,7 @@ Filter diffusionFilter() {
       .variants =
           {plainVariant(plain, {"W", "u"}),
            tiledVariant(tiled, {"u"}),
+           tunedVariant(tuned, "Each block takes two iterations at once, in shared memory.", {"u"}),
            {"in-place",
             "Writes the new image over the buffer whose Laplacian it is taking, so a block's edge may read "
             "pixels that its neighbour has already replaced.",

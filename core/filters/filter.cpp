@@ -26,7 +26,7 @@ const Item& named(const std::vector<Item>& items, std::string_view name, std::st
 }  // namespace
 
 const Variant& Filter::defaultVariant() const {
-  return variants.front();
+  return variant("tuned");
 }
 
 const Variant& Filter::variant(std::string_view wanted) const {
@@ -59,8 +59,10 @@ void Filter::requireIntermediate(const Variant& chosen, const Parameters& all,
 }
 
 const std::vector<Filter>& builtInFilters() {
-  static const std::vector<Filter> filters{gradientFilter(),   sobelFilter(), prewittFilter(),
-                                           triangularFilter(), heatFilter(),  diffusionFilter()};
+  static const std::vector<Filter> filters{
+      gradientFilter(),  sobelFilter(),    prewittFilter(),   triangularFilter(), heatFilter(),
+      diffusionFilter(), gaussianFilter(), boxFilter(),       medianFilter(),     bilateralFilter(),
+      erodeFilter(),     dilateFilter(),   laplacianFilter(), unsharpFilter(),    convolutionFilter()};
   return filters;
 }
 

@@ -1,5 +1,5 @@
 #include "core/filters/built_in.hpp"
-#include "core/filters/plans.hpp"
+#include "core/filters/patches.hpp"
 #include "core/filters/references.hpp"
 
 namespace seamscope {
@@ -11,6 +11,14 @@ Plan plain(const FilterCall& call, BlockSize block) {
 
 Plan tiled(const FilterCall& call, BlockSize block) {
   return withTile(onePass("gradientTiled", call, block, PixelType::F32, {call.integer("axis")}), block, 1);
+}
+
+Plan tuned(const FilterCall& call, BlockSize block) {
+  const Layout& layout = call.image.layout();
+  const PatchRule rule = stripRule(layout, 1, 4 * static_cast<int>(sampleBytes(layout.type)));
+  Plan plan = patchPass(layoutInstance("gradientTuned", call), call, block, rule, {call.integer("axis")});
+  plan.buffers[outputBuffer.index].layout.type = PixelType::F32;
+  return plan;
 }
 
 Plan inPlace(const FilterCall& call, BlockSize block) {
@@ -37,16 +45,19 @@ Reference reference(const FilterCall& call, Progress& progress) {
 Filter gradientFilter() {
   Parameter axis = Parameter::choice("axis", "The direction of the difference.", {"x", "y"});
   axis.initial = 1;
-  return {.name = "gradient",
-          .summary = "Half of the previous pixel minus the next, along one axis.",
-          .parameters = {axis},
-          .variants = {plainVariant(plain),
-                       tiledVariant(tiled),
-                       {"in-place",
-                        "Writes into the image that it reads, so a block's edge may read pixels that its "
-                        "neighbour has already replaced.",
-                        inPlace, "plain"}},
-          .reference = reference};
+  return {
+      .name = "gradient",
+      .summary = "Half of the previous pixel minus the next, along one axis.",
+      .parameters = {axis},
+      .variants = {plainVariant(plain),
+                   tiledVariant(tiled),
+                   tunedVariant(
+                       tuned, "A thread takes four samples of a row, and rolls the rows through registers."),
+                   {"in-place",
+                    "Writes into the image that it reads, so a block's edge may read pixels that its "
+                    "neighbour has already replaced.",
+                    inPlace, "plain"}},
+      .reference = reference};
 }
 
 }  // namespace seamscope

@@ -1,5 +1,5 @@
 #include "core/filters/built_in.hpp"
-#include "core/filters/plans.hpp"
+#include "core/filters/patches.hpp"
 #include "core/filters/references.hpp"
 #include "core/image/convert.hpp"
 #include "core/support/parallel.hpp"
@@ -44,6 +44,26 @@ Plan tiled(const FilterCall& call, BlockSize block) {
   for (int step = 0; step < call.integer("steps"); ++step, std::swap(current, next)) {
     plan.launches.push_back(overPixels("heatTiled", floats(call), block, {current, next, call.real("rate")}));
     plan.launches.back().sharedBytes = tileBytes(block, 1, PixelType::F32);
+  }
+  return plan;
+}
+
+Plan tuned(const FilterCall& call, BlockSize block) {
+  const int mostAtOnce = getenv("S") ? atoi(getenv("S")) : 4;  // KNOB
+  int steps = call.integer("steps");
+  int launches = (steps + mostAtOnce - 1) / mostAtOnce;
+  Plan plan = startPlan(call, PixelType::F32);
+  BufferId current = outputBuffer;
+  BufferId next = plan.add({"spare", floats(call)});
+  if (launches % 2 == 1) std::swap(current, next);  // so that the last launch lands in the output
+  const bool converts = !isFloat(call.image.type()) || steps == 0;
+  if (converts) addFloatCopy(plan, block, current);
+  for (BufferId from = converts ? current : inputBuffer; launches > 0;
+       --launches, std::swap(current, next), from = current) {
+    const int now = steps / launches;
+    plan.launches.push_back(overPatches("heatTuned", floats(call), block, steppingRule(floats(call), now, 2),
+                                        from, next, {call.real("rate"), now}));
+    steps -= now;
   }
   return plan;
 }
@@ -114,6 +134,7 @@ Filter heatFilter() {
                       Parameter::Kind::Real, 0.2, 0, 0.25, 0.01}},
       .variants = {plainVariant(plain, {eastFlux, southFlux}),
                    tiledVariant(tiled),
+                   tunedVariant(tuned, "Each block takes several steps at once, in shared memory."),
                    {"barrier-across-blocks",
                     "Runs the time loop inside one kernel, but __syncthreads() orders only one block, so "
                     "blocks drift steps apart.",

@@ -35,4 +35,12 @@ inline Variant tiledVariant(decltype(Variant::plan) plan, std::vector<std::strin
           {},      std::move(intermediates)};
 }
 
+inline Variant tunedVariant(decltype(Variant::plan) plan, std::string how,
+                            std::vector<std::string> intermediates = {}) {
+  return {"tuned", std::move(how), plan, "", {}, std::move(intermediates)};
+}
+
+inline constexpr const char* stripSummary =
+    "A thread takes 16 bytes of a row, and rolls the rows through registers.";
+
 }  // namespace seamscope

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "core/filters/built_in.hpp"
-#include "core/filters/plans.hpp"
+#include "core/filters/patches.hpp"
 #include "core/filters/references.hpp"
 
 namespace seamscope {
@@ -25,6 +25,11 @@ Plan plain(const FilterCall& call, BlockSize block) {
 
 Plan tiled(const FilterCall& call, BlockSize block) {
   return withTile(planFor("prewittTiled", call, block), block, 1);
+}
+
+Plan tuned(const FilterCall& call, BlockSize block) {
+  return patchPass(layoutInstance("prewittTuned", call), call, block, stripRule(call.image.layout(), 1),
+                   {level(call), static_cast<float>(call.fullScale)});
 }
 
 Plan rowPastEnd(const FilterCall& call, BlockSize block) {
@@ -84,6 +89,7 @@ Filter prewittFilter() {
                           80, 0, 1530, 5}},
           .variants = {plainVariant(plain),
                        tiledVariant(tiled),
+                       tunedVariant(tuned, stripSummary),
                        {"row-past-end",
                         "Clamps y to height instead of height − 1, so the last row reads past the end of the "
                         "buffer.",

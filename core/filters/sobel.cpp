@@ -2,7 +2,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/filters/built_in.hpp"
-#include "core/filters/plans.hpp"
+#include "core/filters/patches.hpp"
 #include "core/filters/references.hpp"
 
 namespace seamscope {
@@ -14,6 +14,11 @@ Plan plain(const FilterCall& call, BlockSize block) {
 
 Plan tiled(const FilterCall& call, BlockSize block) {
   return withTile(onePass("sobelTiled", call, block, call.image.type(), {call.integer("norm")}), block, 1);
+}
+
+Plan tuned(const FilterCall& call, BlockSize block) {
+  return patchPass(layoutInstance("sobelTuned", call), call, block, stripRule(call.image.layout(), 1),
+                   {call.integer("norm")});
 }
 
 Plan shortGrid(const FilterCall& call, BlockSize block) {
@@ -54,6 +59,7 @@ Filter sobelFilter() {
                                        {"half", "l1", "l2"})},
       .variants = {plainVariant(plain),
                    tiledVariant(tiled),
+                   tunedVariant(tuned, stripSummary),
                    {"short-grid",
                     "The grid is size / block, rounded down, so no block covers the last columns and rows.",
                     shortGrid, "plain"},

@@ -1,6 +1,6 @@
 #include <bit>
 #include "core/filters/built_in.hpp"
-#include "core/filters/plans.hpp"
+#include "core/filters/patches.hpp"
 #include "core/filters/references.hpp"
 
 namespace seamscope {
@@ -14,6 +14,11 @@ Plan plain(const FilterCall& call, BlockSize block) {
 
 Plan tiled(const FilterCall& call, BlockSize block) {
   return withTile(onePass("triangularTiled", call, block, call.image.type()), block, radius);
+}
+
+Plan tuned(const FilterCall& call, BlockSize block) {
+  return patchPass(layoutInstance("triangularTuned", call), call, block,
+                   stripRule(call.image.layout(), radius));
 }
 
 Plan blockTooLarge(const FilterCall& call, BlockSize block) {
@@ -69,6 +74,7 @@ Filter triangularFilter() {
       .summary = "A 5×5 blur whose weights rise in rings from 1 to 3.",
       .variants = {plainVariant(plain),
                    tiledVariant(tiled),
+                   tunedVariant(tuned, stripSummary),
                    {"block-too-large",
                     "Launches with dim3(threads, threads), so 16×16 becomes 256×256 and the device refuses "
                     "it.",

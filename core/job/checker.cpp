@@ -89,6 +89,8 @@ Outcome Checker::checkBuiltIn(Job job, Device& device, Progress& progress, Check
   examination.complete(plan, schedule, result, outcome);
   outcome.evidence.toleranceGiven = !usesOwnTolerance;
   examination.conclude([&](BlockSize block) { return variant.plan(call, block); }, outcome);
+  if (const std::string caveat = variant.caveat != nullptr ? variant.caveat(plan) : ""; !caveat.empty())
+    outcome.notes.push_back(caveat);
   outcome.addNotes(checkNotes(outcome, variant.faulty(), usesOwnTolerance));
   return outcome;
 }

@@ -3,14 +3,10 @@ if(NOT SEAMSCOPE_HAS_CUDA)
   return()
 endif()
 
-seamscope_add_kernel_build(cuda_kernels)
-seamscope_add_kernel_build(shaken_kernels)
-target_compile_definitions(shaken_kernels PRIVATE SHAKE_KERNELS)
+seamscope_add_kernel_build(cuda_kernels ${kernel_sources})
 
 # With more registers a thread, a block of 1,024 threads would not launch.
-foreach(build cuda_kernels shaken_kernels)
-  target_compile_options(${build} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--maxrregcount=64;-lineinfo>")
-endforeach()
+target_compile_options(cuda_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--maxrregcount=64;-lineinfo;-Xfatbin=-compress-all>")
 set_source_files_properties(../kernels/diffusion.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 
 target_sources(seamscope_gpu PRIVATE

@@ -176,8 +176,9 @@ class CudaDevice final : public Device {
   cudaError_t launchBuiltIn(const BoundLaunch& bound, bool shake, unsigned seed) {
     const Launch& launch = *bound.launch;
     std::vector<const void*> arguments = bound.pointers();
-    if (shake) arguments.insert(arguments.begin(), &seed);
-    const void* kernel = (shake ? shakenKernels_ : kernels_).find(launch.kernel).entry.handle;
+    seed = shake ? seed | 1 : 0;
+    arguments.insert(arguments.begin(), &seed);
+    const void* kernel = kernels_.find(launch.kernel).entry.handle;
     return cudaLaunchKernel(kernel, toDim3(launch.grid), toDim3(launch.block),
                             const_cast<void**>(arguments.data()), launch.sharedBytes, stream_.get());
   }
@@ -190,7 +191,6 @@ class CudaDevice final : public Device {
   cuda::Event end_ = cuda::makeEvent();
   DeviceMemory cacheFiller_;
   KernelTable kernels_{cuda_kernels::addAll};
-  KernelTable shakenKernels_{shaken_kernels::addAll};
   LoadedProgram<cuda::Module> loaded_;
   std::unique_ptr<Sandbox> sandbox_;
 };

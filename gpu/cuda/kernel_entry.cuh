@@ -5,31 +5,20 @@
 
 namespace seamscope::KERNEL_BUILD {
 
-#ifndef SHAKE_KERNELS
-
+/// The kernel, unchanged, after a pause if the seed is not 0. So shaking needs no second build.
 template <auto kernel, typename... Parameters>
-KernelEntry entryOf() {
-  return {reinterpret_cast<const void*>(kernel)};
-}
-
-#else
-
-/// The kernel, unchanged, after the pause. The seed is one more argument in front.
-template <auto kernel, typename... Parameters>
-__global__ void shaken(unsigned seed, Parameters... arguments) {
-  pauseBlock(seed);
+__global__ void shakable(unsigned seed, Parameters... arguments) {
+  if (seed != 0) pauseBlock(seed);
   kernel(arguments...);
 }
 
 template <auto kernel, typename... Parameters>
 KernelEntry entryOf() {
-  return {reinterpret_cast<const void*>(&shaken<kernel, Parameters...>)};
+  return {reinterpret_cast<const void*>(&shakable<kernel, Parameters...>)};
 }
 
-// One kernel cannot call another, so in this build those that follow are device functions.
+// One kernel cannot call another, so those that follow are device functions.
 #undef __global__
-#define __global__ __device__
-
-#endif
+#define __global__ __device__ __forceinline__
 
 }  // namespace seamscope::KERNEL_BUILD

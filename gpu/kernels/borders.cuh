@@ -22,4 +22,33 @@ __device__ auto mirrored(Pitched<T> image, int c) {
   };
 }
 
+/// As OpenCV names them: aaa|abcd|ddd, cba|abcd|dcb, dcb|abcd|cba, bcd|abcd|abc and 000|abcd|000.
+enum Border { Replicate, Reflect, Reflect101, Wrap, Constant };
+
+/// The index that stands for `i`, however far outside it is; −1 for a constant.
+__device__ inline int borderIndex(int i, int size, Border border) {
+  if (static_cast<unsigned>(i) < static_cast<unsigned>(size)) return i;
+  if (border == Constant) return -1;
+  if (border == Replicate || size == 1) return i < 0 ? 0 : size - 1;
+  const int repeated = border == Reflect ? 1 : 0;
+#pragma unroll 1
+  while (i < 0 || i >= size) {
+    if (border == Wrap) {
+      i += i < 0 ? size : -size;
+    } else {
+      i = i < 0 ? -i - repeated : size - 1 - (i - size + 1) + repeated;
+    }
+  }
+  return i;
+}
+
+template <typename T>
+__device__ auto bordered(Pitched<const T> image, int c, Border border) {
+  return [=](int x, int y) -> T {
+    if (image.contains(x, y)) return image(x, y, c);
+    if (border == Constant) return 0;
+    return image(borderIndex(x, image.width, border), borderIndex(y, image.height, border), c);
+  };
+}
+
 }  // namespace seamscope::KERNEL_BUILD

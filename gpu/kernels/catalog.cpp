@@ -2,10 +2,17 @@
 
 namespace seamscope::KERNEL_BUILD {
 
+void addBilateral(KernelTable& table);
+void addBox(KernelTable& table);
 void addConversion(KernelTable& table);
+void addConvolution(KernelTable& table);
 void addDiffusion(KernelTable& table);
+void addGaussian(KernelTable& table);
 void addGradient(KernelTable& table);
 void addHeat(KernelTable& table);
+void addLaplacian(KernelTable& table);
+void addMedian(KernelTable& table);
+void addMorphology(KernelTable& table);
 void addPoison(KernelTable& table);
 void addPrewitt(KernelTable& table);
 void addSobel(KernelTable& table);
@@ -13,9 +20,13 @@ void addTriangular(KernelTable& table);
 
 void addAll(KernelTable& table) {
   for (const auto add :
-       {addConversion, addDiffusion, addGradient, addHeat, addPoison, addPrewitt, addSobel, addTriangular}) {
+       {addConversion, addDiffusion, addGradient, addHeat, addPrewitt, addSobel, addTriangular})
     add(table);
-  }
+#ifndef SEAMSCOPE_WATCHED  // that build runs only faulty variants, and these files have none
+  for (const auto add :
+       {addBilateral, addBox, addConvolution, addGaussian, addLaplacian, addMedian, addMorphology, addPoison})
+    add(table);
+#endif
 }
 
 #ifdef SEAMSCOPE_TRACED  // that build is a library of its own

@@ -13,13 +13,7 @@ template <typename T>
 __global__ void fromFloat(Pitched<const float> in, Pitched<T> out, float factor) {
   const int x = pixelX(), y = pixelY();
   if (!in.contains(x, y)) return;
-  for (int c = 0; c < in.channels; ++c) {
-    if constexpr (std::is_integral_v<T>) {
-      out(x, y, c) = saturate<T>(__float2int_rn(in(x, y, c) * factor));
-    } else {
-      out(x, y, c) = in(x, y, c) * factor;
-    }
-  }
+  for (int c = 0; c < in.channels; ++c) out(x, y, c) = rounded<T>(in(x, y, c) * factor);
 }
 
 void addConversion(KernelTable& table) {

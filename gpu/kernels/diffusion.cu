@@ -1,13 +1,13 @@
 // This equation amplifies rounding, so the file is built without fused multiply-adds and its sums keep the
 // order that docs/filters.md states. The result is then the CPU's, bit for bit, however long the run.
-#include "gpu/kernels/borders.cuh"
 #include "gpu/kernels/registration.cuh"
-#include "gpu/kernels/tile.cuh"
+#include "gpu/kernels/tuning/stepping.cuh"
 
 namespace seamscope::KERNEL_BUILD {
 
-/// W: the second derivatives across and along an edge, damped the more the stronger the edge is.
-template <typename Source>
+/// W: the second derivatives across and along an edge, damped the more the stronger the edge is. `Below` is
+/// the type that it divides by.
+template <typename Below = float, typename Source>
 __device__ float curvatureAt(Source u, int x, int y, float sigma) {
   const float self = u(x, y), west = u(x - 1, y), east = u(x + 1, y), north = u(x, y - 1),
               south = u(x, y + 1);
@@ -17,8 +17,8 @@ __device__ float curvatureAt(Source u, int x, int y, float sigma) {
   const float uyy = south + north - 2 * self;
   const float uxy = 0.25F * ((u(x + 1, y + 1) - u(x - 1, y + 1)) - (u(x + 1, y - 1) - u(x - 1, y - 1)));
   const float g = ux * ux + uy * uy;
-  const float d = max(g, 1e-7F);
-  const float c = 1 / (1 + g / (sigma * sigma));
+  const Below d(max(g, 1e-7F));
+  const float c = 1 / Below(1 + g / Below(sigma * sigma));
   return c * c * (uxx * ux * ux + 2 * ux * uy * uxy + uyy * uy * uy) / d +
          c * (uxx * uy * uy - 2 * ux * uy * uxy + uyy * ux * ux) / d;
 }
@@ -62,10 +62,43 @@ __global__ void diffusionTiled(Pitched<const float> u, Pitched<float> next, Pitc
   }
 }
 
+// Takes `iterations` iterations, each with both passes.
+__global__ void diffusionTuned(Pitched<const float> u, Pitched<float> next, int samples, int rows,
+                               Pitched<const float> f, float sigma, float lambda, float tau, int iterations) {
+  const Stage<float> uStage(u, samples, rows, 2 * iterations);
+  const Stage<float> fStage(f, samples, rows, 2 * iterations, uStage.end());
+  const Plane<float> w = fStage.planeAfter();
+  if (uStage.rows() <= 0) return;
+  fStage.startLoading(Reflect101);
+  uStage.load(Reflect101);
+  fStage.finishLoading(Reflect101);
+
+  const auto iterate = [&](auto to, int reach) {
+    forEachWindow(uStage, uStage.plane(), reach + 1,
+                  [&](auto at, int sample, int y) { w(sample, y) = curvatureAt<Divisor>(at, 0, 0, sigma); });
+    __syncthreads();
+    forEachWindow(uStage, w, reach, [&](auto at, int sample, int y) {
+      // A row of the border must equal its mirror image to the last bit, so it sums north and south as that
+      // does.
+      const int row = uStage.top() + y;
+      const bool upsideDown = !u.contains(0, row) && borderIndex(row + 1, u.height, Reflect101) <
+                                                         borderIndex(row, u.height, Reflect101);
+      const auto upright = [=](int dx, int dy) { return upsideDown ? at(dx, -dy) : at(dx, dy); };
+      to(sample, y) = stepAt(upright, 0, 0, uStage(sample, y), fStage(sample, y), lambda, tau);
+    });
+  };
+  for (int left = iterations - 1; left > 0; --left) {
+    iterate(uStage.plane(), 2 * left);
+    __syncthreads();
+  }
+  iterate(uStage.patchOf(next), 0);
+}
+
 void addDiffusion(KernelTable& table) {
   ADD_KERNEL(table, diffusionCurvature);
   ADD_KERNEL(table, diffusionUpdate);
   ADD_KERNEL(table, diffusionTiled);
+  ADD_KERNEL(table, diffusionTuned);
 }
 
 }  // namespace seamscope::KERNEL_BUILD

@@ -1,6 +1,5 @@
-#include "gpu/kernels/borders.cuh"
 #include "gpu/kernels/registration.cuh"
-#include "gpu/kernels/tile.cuh"
+#include "gpu/kernels/tuning/stepping.cuh"
 
 namespace seamscope::KERNEL_BUILD {
 
@@ -52,6 +51,25 @@ __global__ void heatTiled(Pitched<const float> heat, Field next, float rate) {
   }
 }
 
+// Takes `steps` steps. A reflected border insulates, and stays the image's reflection from step to step.
+__global__ void heatTuned(Pitched<const float> heat, Field next, int samples, int rows, float rate,
+                          int steps) {
+  const Stage<float> stage(heat, samples, rows, steps);
+  if (!stage.load(Reflect)) return;
+  const auto conduct = [&](Plane<float> from, auto to, int reach) {
+    forEachWindow(stage, from, reach, [=](auto at, int sample, int y) {
+      const auto rise = [=](int dx, int dy) { return at(dx, dy) - at(0, 0); };
+      to(sample, y) = at(0, 0) + rate * ((rise(1, 0) + rise(-1, 0)) + (rise(0, 1) + rise(0, -1)));
+    });
+  };
+  const auto planeOf = [&](int step) { return step % 2 == 0 ? stage.plane() : stage.planeAfter(); };
+  for (int step = 1; step < steps; ++step) {
+    conduct(planeOf(step - 1), planeOf(step), steps - step);
+    __syncthreads();
+  }
+  conduct(planeOf(steps - 1), stage.patchOf(next), 0);
+}
+
 // Faulty: __syncthreads() holds back one block's threads, and no other block's.
 __global__ void heatBarrierAcrossBlocks(Field heat, Field east, Field south, float rate, int steps) {
   const int x = pixelX(), y = pixelY();
@@ -69,6 +87,7 @@ void addHeat(KernelTable& table) {
   ADD_KERNEL(table, heatUpdate);
   ADD_KERNEL(table, heatTiled);
   ADD_KERNEL(table, heatBarrierAcrossBlocks);
+  ADD_KERNEL(table, heatTuned);
 }
 
 }  // namespace seamscope::KERNEL_BUILD

@@ -73,4 +73,16 @@ __device__ T saturate(Sum<T> value) {
   return static_cast<T>(value);
 }
 
+/// The nearest value of T; of two, the even one.
+template <typename T, typename Real>
+__device__ T rounded(Real value) {
+  if constexpr (!std::is_integral_v<T>) {
+    return static_cast<T>(value);
+  } else if constexpr (sizeof(Real) == sizeof(float)) {
+    return saturate<T>(__float2int_rn(value));
+  } else {
+    return saturate<T>(__double2int_rn(value));
+  }
+}
+
 }  // namespace seamscope::KERNEL_BUILD

@@ -1,6 +1,5 @@
-#include "gpu/kernels/borders.cuh"
 #include "gpu/kernels/registration.cuh"
-#include "gpu/kernels/tile.cuh"
+#include "gpu/kernels/tuning/strips.cuh"
 
 namespace seamscope::KERNEL_BUILD {
 
@@ -48,6 +47,19 @@ __global__ void prewittTiled(Pitched<const T> in, Pitched<T> out, float threshol
   }
 }
 
+template <typename T, int channels>
+__global__ void prewittTuned(Pitched<const T> in, Pitched<T> out, int samples, int rows, float threshold,
+                             float fullScale) {
+  const Stage<T> stage(in, samples, rows, 1);
+  if (!stage.load(Replicate)) return;
+  walkStrips<ExactLanes<T>, channels, 1, 4>(stage, out, [=](auto at, auto* kept) {
+    const auto slope = at(1) - at(-1), sum = at(-1) + at(0) + at(1);
+    const auto gx = foldDown<1>(kept, slope, [=](auto others, int /*dy*/) { return others + slope; });
+    const auto edge = most(magnitude(gx), magnitude(sum - twoRowsAbove(kept + 2, sum)));
+    return threshold == 0 ? capped<T>(edge) : whereAbove(edge, threshold, fullScale);
+  });
+}
+
 // Faulty: the last row is height - 1.
 template <typename T>
 __global__ void prewittRowPastEnd(Pitched<const T> in, Pitched<T> out, float threshold, float fullScale) {
@@ -79,6 +91,7 @@ void addPrewitt(KernelTable& table) {
   ADD_FOR_EACH_TYPE(table, prewittTiled);
   ADD_FOR_EACH_TYPE(table, prewittRowPastEnd);
   ADD_FOR_EACH_TYPE(table, prewittByteOverflow);
+  ADD_FOR_EACH_LAYOUT(table, prewittTuned);
 }
 
 }  // namespace seamscope::KERNEL_BUILD

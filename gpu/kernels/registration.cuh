@@ -48,9 +48,14 @@ struct Registration<kernel, void (*)(Parameters...)> {
 }  // namespace seamscope::KERNEL_BUILD
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a template's name cannot stand in parentheses
-#define ADD_KERNEL(table, kernel) Registration<&kernel>::add(table, #kernel)
-#define ADD_FOR_EACH_TYPE(table, kernel) \
-  ADD_KERNEL(table, kernel<u8>);         \
-  ADD_KERNEL(table, kernel<u16>);        \
-  ADD_KERNEL(table, kernel<f32>)
+#define ADD_KERNEL(table, ...) Registration<&__VA_ARGS__>::add(table, #__VA_ARGS__)
+// Further arguments of the template follow its name.
+#define ADD_FOR_EACH_TYPE(table, kernel, ...)                \
+  ADD_KERNEL(table, kernel<u8 __VA_OPT__(, ) __VA_ARGS__>);  \
+  ADD_KERNEL(table, kernel<u16 __VA_OPT__(, ) __VA_ARGS__>); \
+  ADD_KERNEL(table, kernel<f32 __VA_OPT__(, ) __VA_ARGS__>)
+#define ADD_FOR_EACH_LAYOUT(table, kernel, ...)                   \
+  ADD_FOR_EACH_TYPE(table, kernel, 1 __VA_OPT__(, ) __VA_ARGS__); \
+  ADD_FOR_EACH_TYPE(table, kernel, 3 __VA_OPT__(, ) __VA_ARGS__); \
+  ADD_FOR_EACH_TYPE(table, kernel, 4 __VA_OPT__(, ) __VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)

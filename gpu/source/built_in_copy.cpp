@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <sstream>
 
 #include "core/filters/filter.hpp"
@@ -21,16 +22,33 @@ Plan planOf(const Job& job, const Image& input, double scale, BlockSize block) {
   return variant.plan({input, scale, filter.withDefaults(variant, job.parameters)}, block);
 }
 
-/// Without what ties it into the build: includes, the namespace, and the list of its kernels.
-std::string standingAlone(const std::string& name) {
-  std::istringstream lines{std::string(embeddedText("gpu/kernels/" + name))};
+/// A file after the headers that it needs and are not `taken` yet, without what ties them into the build: the
+/// includes, the namespace, and the list of kernels.
+std::string standingAlone(const std::string& path, std::set<std::string>& taken) {
+  constexpr std::string_view include = "#include \"";
+  if (!path.starts_with("gpu/kernels/") || !taken.insert(path).second) return "";
+  std::istringstream lines{std::string(embeddedText(path))};
+  std::string headers;
   std::string text;
   for (std::string line; std::getline(lines, line) && !line.starts_with("void add");) {
-    const bool ties =
-        line.starts_with('#') || line.starts_with("namespace") || line.starts_with("}  // namespace");
-    if (!ties && !(line.empty() && (text.empty() || text.ends_with("\n\n")))) text += line + '\n';
+    if (line.starts_with(include))
+      headers += standingAlone(line.substr(include.size(), line.size() - include.size() - 1), taken);
+    const bool ties = line.starts_with("#include") || line == "#pragma once" ||
+                      line.starts_with("namespace") || line.starts_with("}  // namespace");
+    if (line == "#endif" && text.ends_with("__CUDACC__\n")) {
+      text.erase(text.rfind('#'));  // it guarded an include
+    } else if (!ties && !(line.empty() && (text.empty() || text.ends_with("\n\n")))) {
+      text += line + '\n';
+    }
   }
-  return text;
+  return headers + text;
+}
+
+/// The pointer that a packed argument holds.
+std::string pointerText(const Plan& plan, const Packed<BufferId>& pointer) {
+  if (pointer.links.empty()) return "?";  // a host's address cannot be typed
+  const Image& values = plan.buffers[pointer.links.front().buffer.index].image;
+  return fmt::format("[{}]", fmt::join(values.row<float>(0), values.row<float>(1), ", "));
 }
 
 std::string bufferName(const Plan& plan, std::size_t index) {
@@ -47,8 +65,8 @@ std::string argumentsOf(const Plan& plan, const Launch& launch) {
       values.push_back(bufferName(plan, buffer->index));
     if (const auto* whole = std::get_if<int>(&argument)) values.push_back(std::to_string(*whole));
     if (const auto* real = std::get_if<float>(&argument)) values.push_back(fmt::format("{}", *real));
-    if (std::holds_alternative<Packed<BufferId>>(argument))
-      values.emplace_back("?");  // a host's address cannot be typed
+    if (const auto* packed = std::get_if<Packed<BufferId>>(&argument))
+      values.push_back(pointerText(plan, *packed));
   }
   return fmt::to_string(fmt::join(values, ", "));
 }
@@ -72,6 +90,19 @@ std::vector<Step> stepsOf(const Job& job, const Image& input, double scale) {
     if (launch.grid.x * 2 < 5) step.grid = "width / bx, height / by";
     if (launch.block.x != 2) step.block = "bx * by, bx * by";
     steps.push_back(std::move(step));
+  }
+  return steps;
+}
+
+/// A tuned kernel's patch is among its arguments, and right for any block. So it stays the job's.
+std::vector<Step> patchStepsOf(const Plan& plan, int channels) {
+  std::vector<Step> steps;
+  for (const Launch& launch : plan.launches) {
+    Step& step = steps.emplace_back(Step{launch.kernel, argumentsOf(plan, launch)});
+    if (convertsType(launch)) continue;
+    step.grid = fmt::format("(width * {0} + {1} - 1) / {1}, (height + {2} - 1) / {2}", channels,
+                            std::get<int>(launch.arguments[2]), std::get<int>(launch.arguments[3]));
+    step.shared = std::to_string(launch.sharedBytes);
   }
   return steps;
 }
@@ -104,13 +135,18 @@ void foldRepeats(Recipe& recipe) {
 
 }  // namespace
 
+std::string builtInFile(const Job& job) {
+  const std::string& source = findFilter(job.filter).variant(job.variant).source;
+  return fmt::format("gpu/kernels/{}.cu", source.empty() ? job.filter : source);
+}
+
 std::string_view builtInSource(const Job& job) {
-  return embeddedText("gpu/kernels/" + job.filter + ".cu");
+  return embeddedText(builtInFile(job));
 }
 
 std::string mainKernelOf(const Job& job) {
   Job brief = job;
-  brief.parameters.clear();
+  brief.parameters.erase(findFilter(job.filter).iterationParameter);
   const Plan plan = planOf(brief, Image(Layout{1, 1}), 1, {});
   const auto main = std::ranges::find_if_not(plan.launches, convertsType);
   return main == plan.launches.end() ? "" : main->kernel.substr(0, main->kernel.find('<'));
@@ -122,13 +158,16 @@ BuiltInCopy copyOfBuiltIn(const Job& job, const Image& input, const std::filesys
   if (plan.launches.empty()) throw Error("This variant launches no kernel, so there is none to copy.");
   BuiltInCopy copy{
       fmt::format("// A copy of Seamscope's {}, after the helpers that it uses.\n\n", job.filter), job};
-  for (const std::string header : {"pitched.cuh", "borders.cuh", "tile.cuh"})
-    copy.source += standingAlone(header);
-  if (std::ranges::any_of(plan.launches, convertsType)) copy.source += standingAlone("conversion.cu");
-  copy.source += standingAlone(job.filter + ".cu");
+  std::set<std::string> taken{"gpu/kernels/registration.cuh"};
+  copy.source += standingAlone("gpu/kernels/pitched.cuh", taken);
+  if (std::ranges::any_of(plan.launches, convertsType))
+    copy.source += standingAlone("gpu/kernels/conversion.cu", taken);
+  copy.source += standingAlone(builtInFile(job), taken);
 
   const Filter& filter = findFilter(job.filter);
-  Recipe& recipe = copy.job.recipe.emplace(Recipe{.source = path, .steps = stepsOf(job, input, scale)});
+  Recipe& recipe = copy.job.recipe.emplace(Recipe{
+      .source = path,
+      .steps = job.variant == "tuned" ? patchStepsOf(plan, input.channels()) : stepsOf(job, input, scale)});
   recipe.expectation = {.filter = job.filter,
                         .filterParameters = filter.withDefaults(filter.variant(job.variant), job.parameters)};
   for (std::size_t index = 0; index < plan.buffers.size(); ++index) {

@@ -5,7 +5,8 @@
 // A built-in filter as source to read, and as a kernel of the user's own.
 namespace seamscope {
 
-/// The file of the job's filter, as it was compiled.
+/// The file of the job's kernels, as "gpu/kernels/sobel.cu", and its text as it was compiled.
+std::string builtInFile(const Job& job);
 std::string_view builtInSource(const Job& job);
 
 /// The kernel that the job's variant is mostly made of, without its template's arguments.

@@ -39,6 +39,7 @@ FilterSection::FilterSection(const Job& job)
       showTwin_(new QPushButton),
       parameterForm_(new QFormLayout) {
   filters_->setObjectName("filter");
+  filters_->setMaxVisibleItems(static_cast<int>(builtInFilters().size()));
   filters_->setAccessibleName(tr("Filter"));
   variants_->setObjectName("variant");
   variants_->setAccessibleName(tr("Variant"));
@@ -113,6 +114,7 @@ void FilterSection::listVariants() {
     variants_->addItem(markOf(each), toQString(each.name));
     variants_->setItemData(variants_->count() - 1, plainToolTip(toQString(each.summary)), Qt::ToolTipRole);
   }
+  variants_->setCurrentText(toQString(filter().defaultVariant().name));
 }
 
 void FilterSection::describeVariant() {
@@ -127,12 +129,11 @@ void FilterSection::buildParameterForm() {
   while (parameterForm_->rowCount() > 0) parameterForm_->removeRow(0);
   QWidget* previous = showTwin_;
   for (const Parameter& parameter : filter().parameters) {
-    QWidget* editor =
-        makeParameterEditor(parameter, values_.at(parameter.name), [this, &parameter](double value) {
-          values_[parameter.name] = value;
-          emit edited();
-        });
-    addField(*parameterForm_, toQString(parameter.name), editor);
+    QWidget* editor = addParameterEditor(*parameterForm_, parameter, values_.at(parameter.name),
+                                         [this, &parameter](const ParameterValue& value) {
+                                           values_[parameter.name] = value;
+                                           emit edited();
+                                         });
     setTabOrder(std::exchange(previous, editor), editor);
   }
 }

@@ -4,6 +4,8 @@
 #include <QDoubleSpinBox>
 
 #include "gui/labels.hpp"
+#include "gui/panels/section.hpp"
+#include "gui/panels/weights_editor.hpp"
 
 namespace seamscope {
 namespace {
@@ -48,11 +50,17 @@ QWidget* makeNumber(const Parameter& parameter, double value, const std::functio
 
 }  // namespace
 
-QWidget* makeParameterEditor(const Parameter& parameter, double value,
-                             const std::function<void(double)>& changed) {
-  QWidget* editor =
-      (parameter.kind == Parameter::Kind::Choice ? makeChoice : makeNumber)(parameter, value, changed);
-  editor->setObjectName(toQString(parameter.name));
+QWidget* addParameterEditor(QFormLayout& form, const Parameter& parameter, const ParameterValue& value,
+                            const std::function<void(const ParameterValue&)>& changed) {
+  const QString name = toQString(parameter.name);
+  QWidget* editor = nullptr;
+  if (parameter.kind == Parameter::Kind::Grid) {
+    form.addRow(editor = new WeightsEditor(name, value.weights(), changed));
+  } else {
+    editor = (parameter.kind == Parameter::Kind::Choice ? makeChoice : makeNumber)(parameter, value, changed);
+    Section::addField(form, name, editor);
+  }
+  editor->setObjectName(name);
   editor->setToolTip(plainToolTip(toQString(parameter.summary + "\nTakes " + parameter.domain() + ".")));
   return editor;
 }

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <QWidget>
+#include <QFormLayout>
 #include <functional>
 
 #include "core/filters/parameter.hpp"
 
 namespace seamscope {
 
-/// A combo or spin box for the parameter, named after it, which calls `changed` with each new value.
-QWidget* makeParameterEditor(const Parameter& parameter, double value,
-                             const std::function<void(double)>& changed);
+/// Adds a row with a combo box, spin box or grid for the parameter. Returns that editor, which is named after
+/// the parameter and calls `changed` with each new value.
+QWidget* addParameterEditor(QFormLayout& form, const Parameter& parameter, const ParameterValue& value,
+                            const std::function<void(const ParameterValue&)>& changed);
 
 }  // namespace seamscope

@@ -161,11 +161,11 @@ void AgainstSection::listFilterParameters(const Expectation& expectation) {
   const Filter& filter = findFilter(expectation.filter);
   const Parameters values = filter.withDefaults(filter.defaultVariant(), expectation.filterParameters);
   for (const Parameter& parameter : filter.parameters) {
-    addField(*filterForm_, toQString(parameter.name),
-             makeParameterEditor(parameter, values.at(parameter.name), [this, &parameter](double value) {
-               filter_.second[parameter.name] = value;
-               editRecipe([this](Recipe& recipe) { recipe.expectation.filterParameters = filter_.second; });
-             }));
+    addParameterEditor(
+        *filterForm_, parameter, values.at(parameter.name), [this, &parameter](const ParameterValue& value) {
+          filter_.second[parameter.name] = value;
+          editRecipe([this](Recipe& recipe) { recipe.expectation.filterParameters = filter_.second; });
+        });
   }
 }
 

@@ -50,7 +50,7 @@ void SourcePanel::showFinding(const Finding& finding) {
 }
 
 QString SourcePanel::mainFile() const {
-  return session_.job().recipe ? subject_ : toQString("gpu/kernels/" + session_.job().filter + ".cu");
+  return session_.job().recipe ? subject_ : toQString(builtInFile(session_.job()));
 }
 
 void SourcePanel::followJob() {

@@ -13,21 +13,13 @@
 #include "core/job/reference_cache.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/images.hpp"
+#include "tests/support/references.hpp"
 
 namespace seamscope::test {
 namespace {
 
 using enum PixelType;
 using Samples = std::vector<double>;
-
-FilterCall callOf(const Filter& filter, const Image& image, const std::vector<std::string>& settings = {}) {
-  return {image, fullScale(image), filter.complete(filter.variants[0], parseSettings(filter.name, settings))};
-}
-
-Reference referenceOf(const char* name, const Image& image, const std::vector<std::string>& settings = {}) {
-  Progress progress;
-  return findFilter(name).reference(callOf(findFilter(name), image, settings), progress);
-}
 
 TEST(Reference, GradientIsHalfOfPreviousMinusNext) {
   const Samples ramp{10, 20, 45};

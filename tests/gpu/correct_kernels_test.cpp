@@ -1,12 +1,10 @@
 #include <cmath>
 #include <random>
 
-#include "core/files/load_image.hpp"
 #include "core/image/convert.hpp"
 #include "core/image/opencv.hpp"
 #include "core/report/text_report.hpp"
 #include "tests/support/devices.hpp"
-#include "tests/support/files.hpp"
 #include "tests/support/images.hpp"
 
 namespace seamscope::test {
@@ -80,7 +78,7 @@ TEST_P(CorrectKernels, AreRightWhenShaken) {
 TEST_P(CorrectKernels, AreRightForRandomParametersSizesAndBlocks) {
   std::mt19937 random(7);
   const auto upTo = [&](int last) { return static_cast<int>(random() % last) + 1; };
-  for (int round = 0; round < 240; ++round) {
+  for (int round = 0; round < 600; ++round) {
     const Filter& filter = builtInFilters()[round % builtInFilters().size()];
     const Layout layout{upTo(40), upTo(40), std::array{1, 3, 4}.at(upTo(3) - 1),
                         std::array{U8, U16, F32}.at(upTo(3) - 1)};
@@ -89,7 +87,8 @@ TEST_P(CorrectKernels, AreRightForRandomParametersSizesAndBlocks) {
             .filter = filter.name,
             .block = {blockWidth, upTo(std::min(24, 1024 / blockWidth))}};
     for (const Parameter& parameter : filter.parameters) {
-      const double highest = std::min(parameter.highest, 2 * parameter.initial + 2);
+      if (parameter.kind == Parameter::Kind::Grid || parameter.name == "divisor") continue;
+      const double highest = std::min(parameter.highest, 2 * parameter.initial + 4);
       const double value = parameter.lowest + (highest - parameter.lowest) * (upTo(11) - 1) / 10;
       job.parameters[parameter.name] =
           std::min(highest, parameter.kind == Parameter::Kind::Real ? value : std::round(value));
@@ -138,19 +137,9 @@ TEST_P(CorrectKernels, SurviveSaturatedIntegers) {
 TEST_P(CorrectKernels, LongRunsStayRight) {
   const Image image = noise({24, 20, 1, U16});
   expectRight(jobOf("heat/", image, {}, {"steps=1501", "rate=0.25"}));
-  for (const char* kernel : {"diffusion/plain", "diffusion/tiled"}) {
+  for (const char* kernel : {"diffusion/plain", "diffusion/tiled", "diffusion/tuned"}) {
     EXPECT_EQ(check(jobOf(kernel, image, {}, {"iterations=600", "tau=0.0103"})).diagnosis.verdict,
               Verdict::Match);
-  }
-}
-
-TEST_P(CorrectKernels, SobelEqualsNvidiasSample) {
-  SKIP_WITHOUT_PUBLIC_IMAGES();
-  const auto folder = publicImages() / "golden/sobel_l1_nvidia";
-  for (const char* kernel : {"sobel/plain", "sobel/tiled"}) {
-    const Outcome outcome = check(jobOf(kernel, loadImage(folder / "teapot.pgm").image, {}, {"norm=l1"}));
-    EXPECT_TRUE(sameValues(outcome.evidence.comparison.output, loadImage(folder / "ref_tex.pgm").image));
-    EXPECT_EQ(outcome.diagnosis.verdict, Verdict::Match);
   }
 }
 

@@ -36,7 +36,7 @@ TEST_P(Passes, EveryBufferOfACorrectKernelMatchesItsReference) {
       }
     }
   }
-  EXPECT_EQ(buffers, 5);
+  EXPECT_EQ(buffers, 6);
 }
 
 TEST_P(Passes, TheFluxIsThatOfTheLastStep) {

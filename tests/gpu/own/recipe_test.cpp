@@ -173,7 +173,8 @@ TEST_P(Recipes, ACopyOfABuiltInVariantBehavesAsTheVariantDoes) {
   image = noise({75, 53, 3});
   for (const char* kernel :
        {"gradient/tiled", "sobel/short-grid", "prewitt/tiled", "triangular/block-too-large",
-        "triangular/no-halo", "heat/plain", "heat/tiled", "diffusion/tiled"}) {
+        "triangular/no-halo", "heat/plain", "heat/tiled", "diffusion/tiled", "sobel/tuned", "gaussian/tuned",
+        "median/tuned", "erode/tiled", "convolution/plain", "heat/tuned", "diffusion/tuned"}) {
     Job job = jobOf(kernel, image, {13, 7});
     if (job.filter == "diffusion") job.parameters["iterations"] = 5;
     const Outcome original = check(job);

@@ -1,0 +1,109 @@
+#include <cfloat>
+
+#include "core/filters/built_in.hpp"
+#include "core/filters/window_reference.hpp"
+#include "core/filters/windows.hpp"
+#include "core/support/error.hpp"
+
+namespace seamscope {
+namespace {
+
+/// The call's weights as the kernels take them: floats, with odd sides.
+struct Taps {
+  explicit Taps(const FilterCall& call) : divisor(call.real("divisor")) {
+    const Weights& given = call.parameters.at("weights").weights();
+    radiusX = given.columns / 2;
+    radiusY = given.rows() / 2;
+    for (const double weight : given.resized(2 * radiusX + 1, 2 * radiusY + 1).values) {
+      values.push_back(static_cast<float>(weight));
+      gain += std::abs(weight);
+      whole = whole && weight == std::floor(weight);
+    }
+  }
+
+  int radius() const { return std::max(radiusX, radiusY); }
+  double roundings() const { return static_cast<double>(values.size() + 1) * gain / std::abs(divisor); }
+
+  float divisor;
+  int radiusX = 0;
+  int radiusY = 0;
+  std::vector<float> values;
+  double gain = 0;
+  bool whole = divisor == std::floor(divisor);
+};
+
+/// Floats will do while whole sums and their ties are exact in them, or others are off by under half a level.
+std::string kernelFor(const FilterCall& call, const char* name, const Taps& taps) {
+  const bool narrow =
+      isFloat(call.image.type()) || (taps.whole ? taps.gain * call.fullScale < 1 / FLT_EPSILON
+                                                : roundingError(call.fullScale, taps.roundings()) < 1);
+  return instance(name, call.image.type(), narrow ? "float" : "double");
+}
+
+std::vector<Argument> extrasOf(const Taps& taps) {
+  return {taps.radiusX, taps.radiusY, weightsArgument(), taps.divisor};
+}
+
+Plan plain(const FilterCall& call, BlockSize block) {
+  const Taps taps(call);
+  return withWeights(plainWindow(kernelFor(call, "convolutionPlain", taps), call, block, extrasOf(taps)),
+                     taps.values);
+}
+
+Plan tiled(const FilterCall& call, BlockSize block) {
+  return tiledWindow(plain(call, block), block, Taps(call).radius());
+}
+
+Plan tuned(const FilterCall& call, BlockSize block) {
+  const Taps taps(call);
+  return withWeights(tunedWindow(kernelFor(call, "convolutionSliding", taps), call, block,
+                                 columnRule(call.image.layout(), taps.radius()), extrasOf(taps)),
+                     taps.values);
+}
+
+Reference reference(const FilterCall& call, Progress& progress) {
+  const Taps taps(call);
+  const cv::Mat weights = cv::Mat(taps.values).reshape(1, 2 * taps.radiusY + 1);
+  const Accuracy accuracy{taps.roundings() + 1, taps.whole,
+                          taps.gain / std::min(1.0F, std::abs(taps.divisor))};
+  return windowReference(call, progress, taps.radius(), accuracy, [&](const cv::Mat& band) {
+    cv::Mat samples;
+    band.convertTo(samples, CV_64F);
+    cv::Mat sums = cv::Mat::zeros(samples.size(), samples.type());
+    const cv::Range inner(taps.radiusY, band.rows - taps.radiusY);
+    // A row at a time, since OpenCV takes a large window through a Fourier transform, which is not exact.
+    for (int row = 0; row < weights.rows; ++row) {
+      if (cv::countNonZero(weights.row(row)) == 0) continue;
+      cv::Mat part;
+      cv::filter2D(samples.rowRange(inner + (row - taps.radiusY)), part, CV_64F, weights.row(row));
+      sums.rowRange(inner) += part;
+    }
+    // Truly divided: a product with the reciprocal can miss a tie.
+    for (double& sum : cv::Mat_<double>(sums.reshape(1))) sum /= taps.divisor;
+    return sums;
+  });
+}
+
+void requireDivisor(const Parameters& parameters) {
+  if (std::abs(parameters.at("divisor")) < 1e-6)
+    throw Error(
+        "divisor cannot be 0, or within 0.000001 of it. The sum of the weights keeps the brightness.");
+}
+
+}  // namespace
+
+Filter convolutionFilter() {
+  using Kind = Parameter::Kind;
+  return {.name = "convolution",
+          .summary = "A weighted sum, with the weights laid over the image as they are written.",
+          .parameters = {{"weights", "The weights, row by row.", Kind::Grid,
+                          Weights::parse("0,-1,0;-1,5,-1;0,-1,0")},
+                         {"divisor", "What the sum is divided by.", Kind::Real, 1, -16777216, 16777216},
+                         borderParameter()},
+          .variants =
+              windowVariants(plain, tiled, tuned, "A thread takes a run of pixels, which share its loads."),
+          .reference = reference,
+          .requireCompatible = requireDivisor};
+}
+
+}  // namespace seamscope

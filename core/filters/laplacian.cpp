@@ -1,0 +1,38 @@
+#include "core/filters/built_in.hpp"
+#include "core/filters/window_reference.hpp"
+#include "core/filters/windows.hpp"
+
+namespace seamscope {
+namespace {
+
+Plan plain(const FilterCall& call, BlockSize block) {
+  return plainWindow(instance("laplacianPlain", call.image.type()), call, block);
+}
+
+Plan tiled(const FilterCall& call, BlockSize block) {
+  return tiledWindow(plain(call, block), block, 1);
+}
+
+Plan tuned(const FilterCall& call, BlockSize block) {
+  return tunedWindow(layoutInstance("laplacianTuned", call), call, block, stripRule(call.image.layout(), 1));
+}
+
+Reference reference(const FilterCall& call, Progress& progress) {
+  return windowReference(call, progress, 1, {24}, [](const cv::Mat& band) {
+    cv::Mat sums;
+    cv::Laplacian(band, sums, CV_32F);
+    return sums;
+  });
+}
+
+}  // namespace
+
+Filter laplacianFilter() {
+  return {.name = "laplacian",
+          .summary = "The four neighbours minus four times the pixel.",
+          .parameters = {borderParameter()},
+          .variants = windowVariants(plain, tiled, tuned, stripSummary),
+          .reference = reference};
+}
+
+}  // namespace seamscope

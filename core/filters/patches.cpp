@@ -1,0 +1,112 @@
+#include "core/filters/patches.hpp"
+
+#include <fmt/core.h>
+
+#include "core/plan/device.hpp"
+
+namespace seamscope {
+namespace {
+
+/// Stages are filled by copies of this many bytes.
+constexpr int chunkBytes = 16;
+constexpr int slideLength = 16;
+
+int knob(const char* name, int usual) {              // KNOB
+  return getenv(name) ? atoi(getenv(name)) : usual;  // KNOB
+}  // KNOB
+
+int roundedUp(std::int64_t count, int unit) {
+  return static_cast<int>((count + unit - 1) / unit * unit);
+}
+
+int samplesIn(int bytes, const Layout& layout) {
+  return bytes / static_cast<int>(sampleBytes(layout.type));
+}
+
+int marginOf(const Layout& layout, int reach) {
+  return roundedUp(reach * layout.channels, samplesIn(chunkBytes, layout));
+}
+
+std::size_t sharedBytesOf(const Layout& layout, const PatchRule& rule, Patch patch) {
+  const std::size_t rows = patch.rows + 2 * rule.reach;
+  const int pitch = (patch.samples + 2 * marginOf(layout, rule.reach)) | samplesIn(chunkBytes, layout);
+  const std::size_t folds = rule.separable ? sizeof(float) * (patch.samples + layout.channels) : 0;
+  return rows * (rule.planes * sampleBytes(layout.type) * pitch + folds);
+}
+
+Patch patchFor(const Layout& layout, BlockSize block, const PatchRule& rule) {
+  // Where the halo is computed too, it is part of the threads' shares.
+  const Patch halo = rule.planes > 1 ? Patch{2 * marginOf(layout, rule.reach), 2 * rule.reach} : Patch{};
+  const auto side = [](std::int64_t threads, int share, int beside, std::int64_t whole, int unit) {
+    constexpr std::int64_t longest = 1 << 14;
+    return roundedUp(std::min({std::max<std::int64_t>(threads * share - beside, beside), whole, longest}),
+                     unit);
+  };
+  Patch patch{side(block.width, rule.share.samples, halo.samples,
+                   static_cast<std::int64_t>(layout.rowSamples()), rule.unit.samples),
+              side(block.height, rule.share.rows, halo.rows, layout.height, rule.unit.rows)};
+  // Rows go first, while they are many against the halo: a patch that stays as wide keeps the threads'
+  // places.
+  while (sharedBytesOf(layout, rule, patch) > LaunchLimits().sharedBytes) {
+    const bool narrowest = patch.samples == rule.unit.samples;
+    if (narrowest || patch.rows > std::max(rule.unit.rows, std::max(4 * rule.reach, 8))) {
+      patch.rows -= rule.unit.rows;
+    } else {
+      patch.samples -= rule.unit.samples;
+    }
+  }
+  return patch;
+}
+
+}  // namespace
+
+PatchRule stripRule(const Layout& layout, int radius, int bytes) {
+  return {{samplesIn(bytes, layout), knob("A", 8) * 16 / std::max(bytes, 8)},
+          {samplesIn(chunkBytes, layout), 1},
+          radius};
+}
+
+PatchRule columnRule(const Layout& layout, int radius) {
+  return {{knob("B", 8) * (layout.channels == 1 ? 2 : layout.channels) / 2, knob("A", 4)},
+          {slideLength * layout.channels, slideLength},
+          radius};
+}
+
+PatchRule separableRule(const Layout& layout, int radius) {
+  return {{knob("B", 4), knob("A", 4)}, {slideLength * layout.channels, slideLength}, radius, 1, true};
+}
+
+PatchRule steppingRule(const Layout& layout, int reach, int planes) {
+  return {{knob("B", 8), knob("A", 3)}, {samplesIn(chunkBytes, layout), 1}, reach, planes};
+}
+
+Launch overPatches(std::string kernel, const Layout& layout, BlockSize block, const PatchRule& rule,
+                   BufferId from, BufferId to, const std::vector<Argument>& extras) {
+  const Patch patch = patchFor(layout, block, rule);
+  Launch launch =
+      overPixels(std::move(kernel), layout, {block.width, patch.rows}, {from, to, patch.samples, patch.rows});
+  for (const Argument& extra : extras) launch.arguments.push_back(extra);
+  launch.grid.x = (layout.rowSamples() + patch.samples - 1) / patch.samples;
+  launch.block.y = block.height;
+  launch.sharedBytes = sharedBytesOf(layout, rule, patch);
+  return launch;
+}
+
+Plan patchPass(std::string kernel, const FilterCall& call, BlockSize block, const PatchRule& rule,
+               const std::vector<Argument>& extras) {
+  Plan plan = startPlan(call, call.image.type());
+  plan.launches = {
+      overPatches(std::move(kernel), call.image.layout(), block, rule, inputBuffer, outputBuffer, extras)};
+  return plan;
+}
+
+std::string instance(std::string_view kernel, PixelType type, std::string_view more) {
+  return fmt::format("{}<{}, {}>", kernel, nameOf(type), more);
+}
+
+std::string layoutInstance(std::string_view kernel, const FilterCall& call, std::string_view more) {
+  return instance(kernel, call.image.type(),
+                  fmt::format("{}{}{}", call.image.channels(), more.empty() ? "" : ", ", more));
+}
+
+}  // namespace seamscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/filters/plans.hpp"
+
+// The launches of tuned kernels. A block works on a patch, whose shape follows the block's until it no longer
+// fits in shared memory. gpu/kernels/tuning/stage.cuh has the other half.
+namespace seamscope {
+
+struct Patch {
+  int samples = 0;
+  int rows = 0;
+};
+
+/// What a skeleton asks of its patches.
+struct PatchRule {
+  /// For each of the block's threads.
+  Patch share;
+  /// A patch is a multiple of this.
+  Patch unit;
+  int reach = 0;
+  /// Planes of the stage's shape.
+  int planes = 1;
+  /// Whether it also holds the rows' folds.
+  bool separable = false;
+};
+
+/// For walkStrips(), where a strip is `bytes` wide.
+PatchRule stripRule(const Layout& layout, int radius, int bytes = 16);
+/// For a thread that works down a column, of samples or pixels.
+PatchRule columnRule(const Layout& layout, int radius);
+/// For foldSeparably().
+PatchRule separableRule(const Layout& layout, int radius);
+/// For forEachWindow().
+PatchRule steppingRule(const Layout& layout, int reach, int planes);
+
+/// kernel(from, to, the patch's samples and rows, extras...).
+Launch overPatches(std::string kernel, const Layout& layout, BlockSize block, const PatchRule& rule,
+                   BufferId from, BufferId to, const std::vector<Argument>& extras = {});
+
+/// One such launch, from the input to an output of its type.
+Plan patchPass(std::string kernel, const FilterCall& call, BlockSize block, const PatchRule& rule,
+               const std::vector<Argument>& extras = {});
+
+/// "medianMerging<u8, 2>".
+std::string instance(std::string_view kernel, PixelType type, std::string_view more);
+
+/// "boxTuned<u8, 3, 2>": the kernel for the call's type and channels, with `more` after them.
+std::string layoutInstance(std::string_view kernel, const FilterCall& call, std::string_view more = "");
+
+}  // namespace seamscope

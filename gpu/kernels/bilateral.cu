@@ -1,0 +1,127 @@
+// A tap's weight is 2^−(d² + e²): d is its distance in pixels times `spaceScale`, and e its distance in
+// colour times `rangeScale`.
+#include "gpu/kernels/registration.cuh"
+#include "gpu/kernels/tuning/stage.cuh"
+
+namespace seamscope::KERNEL_BUILD {
+
+/// `at(x, y, c)` has all channels, since they share a weight.
+template <typename T, int channels, typename Source>
+__device__ void storeBilateral(Pitched<T> out, Source at, int x, int y, int radius, float spaceScale,
+                               float rangeScale) {
+  float pull[channels] = {}, weights = 0;
+  for (int dy = -radius; dy <= radius; ++dy) {
+    for (int dx = -radius; dx <= radius; ++dx) {
+      float step[channels], exponent = static_cast<float>(dx * dx + dy * dy) * spaceScale * spaceScale;
+      for (int c = 0; c < channels; ++c) {
+        step[c] = static_cast<float>(at(x + dx, y + dy, c) - at(x, y, c));
+        exponent += (step[c] * rangeScale) * (step[c] * rangeScale);
+      }
+      const float weight = exp2f(-exponent);
+      for (int c = 0; c < channels; ++c) pull[c] += weight * step[c];
+      weights += weight;
+    }
+  }
+  for (int c = 0; c < channels; ++c) out(x, y, c) = rounded<T>(at(x, y, c) + pull[c] / weights);
+}
+
+template <typename T, int channels>
+__global__ void bilateralPlain(Pitched<const T> in, Pitched<T> out, Border border, int radius,
+                               float spaceScale, float rangeScale) {
+  const int x = pixelX(), y = pixelY();
+  if (!in.contains(x, y)) return;
+  const auto at = [=](int u, int v, int c) { return bordered(in, c, border)(u, v); };
+  storeBilateral<T, channels>(out, at, x, y, radius, spaceScale, rangeScale);
+}
+
+template <typename T, int channels>
+struct Colour {
+  T at[channels];
+};
+
+template <typename T, int channels>
+__global__ void bilateralTiled(Pitched<const T> in, Pitched<T> out, Border border, int radius,
+                               float spaceScale, float rangeScale) {
+  const int x = pixelX(), y = pixelY();
+  const Tile<Colour<T, channels>> tile(radius);
+  tile.load([=](int u, int v) {
+    Colour<T, channels> colour;
+    for (int c = 0; c < channels; ++c) colour.at[c] = bordered(in, c, border)(u, v);
+    return colour;
+  });
+  __syncthreads();
+  if (!in.contains(x, y)) return;
+  const auto at = [=](int u, int v, int c) { return tile(u, v).at[c]; };
+  storeBilateral<T, channels>(out, at, x, y, radius, spaceScale, rangeScale);
+}
+
+// A thread takes a run of pixels down a column, so that a sample is loaded and scaled once for all of them.
+// What is left for a grey tap is five instructions, and the power sets the pace.
+template <typename T, int channels>
+__global__ void bilateralTuned(Pitched<const T> in, Pitched<T> out, int samples, int rows, Border border,
+                               int radius, float spaceScale, float rangeScale) {
+  const Stage<T> stage(in, samples, rows, radius);
+  if (!stage.load(border)) return;
+  constexpr int length = channels == 1 ? 8 : 4;
+  using Scaled = Colour<float, channels>;
+  const auto target = stage.patchOf(out);
+  const auto scaledAt = [&](int x, int y) {
+    Scaled colour;
+#pragma unroll
+    for (int c = 0; c < channels; ++c) colour.at[c] = quickFloat(stage(x * channels + c, y)) * rangeScale;
+    return colour;
+  };
+
+  forEachCell(stage.samples() / channels, divideUp(stage.rows(), length), [&](int x, int run) {
+    const int top = run * length;
+    Scaled self[length], pull[length] = {}, window[length] = {};
+    float weights[length] = {};
+#pragma unroll
+    for (int i = 0; i < length; ++i) self[i] = scaledAt(x, top + i);
+    const float corner = -static_cast<float>(radius) * spaceScale;
+    float across = corner;
+#pragma unroll 1
+    for (int dx = -radius; dx <= radius; ++dx, across += spaceScale) {
+#pragma unroll
+      for (int i = 1; i < length; ++i) window[i] = scaledAt(x + dx, top - radius + i - 1);
+      float down = corner;
+#pragma unroll 1
+      for (int dy = -radius; dy <= radius; ++dy, down += spaceScale) {
+#pragma unroll
+        for (int i = 1; i < length; ++i) window[i - 1] = window[i];
+        window[length - 1] = scaledAt(x + dx, top + dy + length - 1);
+#pragma unroll
+        for (int i = 0; i < length; ++i) {
+          float step[channels], exponent = -(across * across) - down * down;
+#pragma unroll
+          for (int c = 0; c < channels; ++c) {
+            step[c] = window[i].at[c] - self[i].at[c];
+            exponent -= step[c] * step[c];
+          }
+          const float weight = quickExp2(exponent);
+#pragma unroll
+          for (int c = 0; c < channels; ++c) pull[i].at[c] += weight * step[c];
+          weights[i] += weight;
+        }
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < length; ++i) {
+      if (top + i >= stage.rows()) return;
+      const float share = 1 / (weights[i] * rangeScale);
+#pragma unroll
+      for (int c = 0; c < channels; ++c) {
+        const int sample = x * channels + c;
+        target(sample, top + i) = rounded<T>(quickFloat(stage(sample, top + i)) + pull[i].at[c] * share);
+      }
+    }
+  });
+}
+
+void addBilateral(KernelTable& table) {
+  ADD_FOR_EACH_LAYOUT(table, bilateralPlain);
+  ADD_FOR_EACH_LAYOUT(table, bilateralTiled);
+  ADD_FOR_EACH_LAYOUT(table, bilateralTuned);
+}
+
+}  // namespace seamscope::KERNEL_BUILD

@@ -1,0 +1,71 @@
+#include "gpu/kernels/registration.cuh"
+#include "gpu/kernels/tuning/sliding.cuh"
+#include "gpu/kernels/tuning/strips.cuh"
+
+namespace seamscope::KERNEL_BUILD {
+
+/// To the nearest integer; the area is odd, so there is no tie.
+template <typename T>
+__device__ T meanOf(Sum<T> sum, int radius) {
+  const int area = (2 * radius + 1) * (2 * radius + 1);
+  if constexpr (std::is_integral_v<T>) sum += area / 2;
+  return static_cast<T>(sum / static_cast<Sum<T>>(area));
+}
+
+template <typename T, typename Source>
+__device__ T boxAt(Source at, int x, int y, int radius) {
+  Sum<T> sum = 0;
+  for (int dy = -radius; dy <= radius; ++dy) {
+    for (int dx = -radius; dx <= radius; ++dx) sum += at(x + dx, y + dy);
+  }
+  return meanOf<T>(sum, radius);
+}
+
+template <typename T>
+__global__ void boxPlain(Pitched<const T> in, Pitched<T> out, Border border, int radius) {
+  const int x = pixelX(), y = pixelY();
+  if (!in.contains(x, y)) return;
+  for (int c = 0; c < in.channels; ++c) out(x, y, c) = boxAt<T>(bordered(in, c, border), x, y, radius);
+}
+
+template <typename T>
+__global__ void boxTiled(Pitched<const T> in, Pitched<T> out, Border border, int radius) {
+  const int x = pixelX(), y = pixelY();
+  const Tile<T> tile(radius);
+  for (int c = 0; c < in.channels; ++c) {
+    if (c > 0) __syncthreads();  // the last channel is still being read
+    tile.load(bordered(in, c, border));
+    __syncthreads();
+    if (in.contains(x, y)) out(x, y, c) = boxAt<T>(tile, x, y, radius);
+  }
+}
+
+template <typename T, int channels, int radius>
+__global__ void boxTuned(Pitched<const T> in, Pitched<T> out, int samples, int rows, Border border) {
+  const Stage<T> stage(in, samples, rows, radius);
+  if (!stage.load(border)) return;
+  walkStrips<ExactLanes<T>, channels, radius, 2 * radius>(stage, out, [](auto at, auto* kept) {
+    constexpr int area = (2 * radius + 1) * (2 * radius + 1);
+    return quotient<area, area / 2>(foldSquare<radius>(at, kept, [](auto a, auto b) { return a + b; }));
+  });
+}
+
+template <typename T>
+__global__ void boxSliding(Pitched<const T> in, Pitched<T> out, int samples, int rows, Border border,
+                           int radius) {
+  const Stage<T> stage(in, samples, rows, radius);
+  if (!stage.load(border)) return;
+  foldSeparably(
+      stage, out, radius, Sum<T>(0), [](Sum<T> sum, Sum<T> value, int /*tap*/) { return sum + value; },
+      [=](Sum<T> sum, const T& /*self*/) { return meanOf<T>(sum, radius); });
+}
+
+void addBox(KernelTable& table) {
+  ADD_FOR_EACH_TYPE(table, boxPlain);
+  ADD_FOR_EACH_TYPE(table, boxTiled);
+  ADD_FOR_EACH_LAYOUT(table, boxTuned, 1);
+  ADD_FOR_EACH_LAYOUT(table, boxTuned, 2);
+  ADD_FOR_EACH_TYPE(table, boxSliding);
+}
+
+}  // namespace seamscope::KERNEL_BUILD

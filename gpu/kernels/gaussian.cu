@@ -1,0 +1,116 @@
+// The Gaussian blur, and the unsharp mask that is made of it. `weights` are the 2·radius + 1 of one axis.
+#include "gpu/kernels/registration.cuh"
+#include "gpu/kernels/tuning/sliding.cuh"
+#include "gpu/kernels/tuning/strips.cuh"
+
+namespace seamscope::KERNEL_BUILD {
+
+template <typename Source>
+__device__ float blurAt(Source at, int x, int y, int radius, const float* weights) {
+  float sum = 0;
+  for (int dy = -radius; dy <= radius; ++dy) {
+    float row = 0;
+    for (int dx = -radius; dx <= radius; ++dx) row += weights[radius + dx] * at(x + dx, y + dy);
+    sum += weights[radius + dy] * row;
+  }
+  return sum;
+}
+
+template <typename T>
+__global__ void gaussianPlain(Pitched<const T> in, Pitched<T> out, Border border, int radius,
+                              const float* weights) {
+  const int x = pixelX(), y = pixelY();
+  if (!in.contains(x, y)) return;
+  for (int c = 0; c < in.channels; ++c)
+    out(x, y, c) = rounded<T>(blurAt(bordered(in, c, border), x, y, radius, weights));
+}
+
+template <typename T>
+__global__ void gaussianTiled(Pitched<const T> in, Pitched<T> out, Border border, int radius,
+                              const float* weights) {
+  const int x = pixelX(), y = pixelY();
+  const Tile<T> tile(radius);
+  for (int c = 0; c < in.channels; ++c) {
+    if (c > 0) __syncthreads();  // the last channel is still being read
+    tile.load(bordered(in, c, border));
+    __syncthreads();
+    if (in.contains(x, y)) out(x, y, c) = rounded<T>(blurAt(tile, x, y, radius, weights));
+  }
+}
+
+// Up to 5×5; a 3×3 blur has a far weight of 0, which is left out.
+template <typename T, int channels, int radius>
+__global__ void gaussianTuned(Pitched<const T> in, Pitched<T> out, int samples, int rows, Border border,
+                              float centre, float near, float far) {
+  const Stage<T> stage(in, samples, rows, radius);
+  if (!stage.load(border)) return;
+  const auto weight = [=](int offset) { return offset == 0 ? centre : abs(offset) == 1 ? near : far; };
+  using Lanes = Single<T, float, sizeof(T) == 4 ? 4 : 8>;
+  walkStrips<Lanes, channels, radius, 2 * radius>(stage, out, [=](auto at, float* kept) {
+    float row = centre * at(0) + near * (at(-1) + at(1));
+    if constexpr (radius == 2) row += far * (at(-2) + at(2));
+    return foldDown<radius>(kept, weight(radius) * row,
+                            [=](float sum, int dy) { return sum + weight(dy) * row; });
+  });
+}
+
+template <typename T>
+__global__ void gaussianSliding(Pitched<const T> in, Pitched<T> out, int samples, int rows, Border border,
+                                int radius, const float* weights) {
+  const Stage<T> stage(in, samples, rows, radius);
+  if (!stage.load(border)) return;
+  foldSeparably(
+      stage, out, radius, 0.0F, [=](float sum, float value, int tap) { return sum + weights[tap] * value; },
+      [](float blur, const T& /*self*/) { return rounded<T>(blur); });
+}
+
+template <typename T>
+__device__ T sharpened(float self, float blur, float amount) {
+  return rounded<T>(self + amount * (self - blur));
+}
+
+template <typename T>
+__global__ void unsharpPlain(Pitched<const T> in, Pitched<T> out, Border border, int radius,
+                             const float* weights, float amount) {
+  const int x = pixelX(), y = pixelY();
+  if (!in.contains(x, y)) return;
+  for (int c = 0; c < in.channels; ++c)
+    out(x, y, c) = sharpened<T>(in(x, y, c), blurAt(bordered(in, c, border), x, y, radius, weights), amount);
+}
+
+template <typename T>
+__global__ void unsharpTiled(Pitched<const T> in, Pitched<T> out, Border border, int radius,
+                             const float* weights, float amount) {
+  const int x = pixelX(), y = pixelY();
+  const Tile<T> tile(radius);
+  for (int c = 0; c < in.channels; ++c) {
+    if (c > 0) __syncthreads();  // the last channel is still being read
+    tile.load(bordered(in, c, border));
+    __syncthreads();
+    if (in.contains(x, y))
+      out(x, y, c) = sharpened<T>(tile(x, y), blurAt(tile, x, y, radius, weights), amount);
+  }
+}
+
+template <typename T>
+__global__ void unsharpSliding(Pitched<const T> in, Pitched<T> out, int samples, int rows, Border border,
+                               int radius, const float* weights, float amount) {
+  const Stage<T> stage(in, samples, rows, radius);
+  if (!stage.load(border)) return;
+  foldSeparably(
+      stage, out, radius, 0.0F, [=](float sum, float value, int tap) { return sum + weights[tap] * value; },
+      [=](float blur, T self) { return sharpened<T>(quickFloat(self), blur, amount); });
+}
+
+void addGaussian(KernelTable& table) {
+  ADD_FOR_EACH_TYPE(table, gaussianPlain);
+  ADD_FOR_EACH_TYPE(table, gaussianTiled);
+  ADD_FOR_EACH_LAYOUT(table, gaussianTuned, 1);
+  ADD_FOR_EACH_LAYOUT(table, gaussianTuned, 2);
+  ADD_FOR_EACH_TYPE(table, gaussianSliding);
+  ADD_FOR_EACH_TYPE(table, unsharpPlain);
+  ADD_FOR_EACH_TYPE(table, unsharpTiled);
+  ADD_FOR_EACH_TYPE(table, unsharpSliding);
+}
+
+}  // namespace seamscope::KERNEL_BUILD

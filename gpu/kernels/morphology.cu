@@ -1,0 +1,77 @@
+// Erosion keeps the least of a square, and dilation the most.
+#include "gpu/kernels/registration.cuh"
+#include "gpu/kernels/tuning/sliding.cuh"
+#include "gpu/kernels/tuning/strips.cuh"
+
+namespace seamscope::KERNEL_BUILD {
+
+enum Keep { Least, Most };
+
+template <Keep keep, typename Value>
+__device__ Value extreme(Value a, Value b) {
+  return keep == Least ? least(a, b) : most(a, b);
+}
+
+template <typename T, Keep keep, typename Source>
+__device__ T extremeAt(Source at, int x, int y, int radius) {
+  Sum<T> result = at(x, y);
+  for (int dy = -radius; dy <= radius; ++dy) {
+    for (int dx = -radius; dx <= radius; ++dx) result = extreme<keep, Sum<T>>(result, at(x + dx, y + dy));
+  }
+  return static_cast<T>(result);
+}
+
+template <typename T, Keep keep>
+__global__ void morphologyPlain(Pitched<const T> in, Pitched<T> out, Border border, int radius) {
+  const int x = pixelX(), y = pixelY();
+  if (!in.contains(x, y)) return;
+  for (int c = 0; c < in.channels; ++c)
+    out(x, y, c) = extremeAt<T, keep>(bordered(in, c, border), x, y, radius);
+}
+
+template <typename T, Keep keep>
+__global__ void morphologyTiled(Pitched<const T> in, Pitched<T> out, Border border, int radius) {
+  const int x = pixelX(), y = pixelY();
+  const Tile<T> tile(radius);
+  for (int c = 0; c < in.channels; ++c) {
+    if (c > 0) __syncthreads();  // the last channel is still being read
+    tile.load(bordered(in, c, border));
+    __syncthreads();
+    if (in.contains(x, y)) out(x, y, c) = extremeAt<T, keep>(tile, x, y, radius);
+  }
+}
+
+// For 3×3.
+template <typename T, int channels, Keep keep>
+__global__ void morphologyTuned(Pitched<const T> in, Pitched<T> out, int samples, int rows, Border border) {
+  const Stage<T> stage(in, samples, rows, 1);
+  if (!stage.load(border)) return;
+  walkStrips<ExactLanes<T>, channels, 1, 2>(stage, out, [](auto at, auto* kept) {
+    return foldSquare<1>(at, kept, [](auto a, auto b) { return extreme<keep>(a, b); });
+  });
+}
+
+template <typename T, Keep keep>
+__global__ void morphologySliding(Pitched<const T> in, Pitched<T> out, int samples, int rows, Border border,
+                                  int radius) {
+  const Stage<T> stage(in, samples, rows, radius);
+  if (!stage.load(border)) return;
+  // The first tap replaces the start, so no value has to stand for infinity.
+  foldSeparably(
+      stage, out, radius, Sum<T>(0),
+      [](Sum<T> result, Sum<T> value, int tap) { return tap == 0 ? value : extreme<keep>(result, value); },
+      [](Sum<T> result, const T& /*self*/) { return static_cast<T>(result); });
+}
+
+void addMorphology(KernelTable& table) {
+  ADD_FOR_EACH_TYPE(table, morphologyPlain, Least);
+  ADD_FOR_EACH_TYPE(table, morphologyPlain, Most);
+  ADD_FOR_EACH_TYPE(table, morphologyTiled, Least);
+  ADD_FOR_EACH_TYPE(table, morphologyTiled, Most);
+  ADD_FOR_EACH_LAYOUT(table, morphologyTuned, Least);
+  ADD_FOR_EACH_LAYOUT(table, morphologyTuned, Most);
+  ADD_FOR_EACH_TYPE(table, morphologySliding, Least);
+  ADD_FOR_EACH_TYPE(table, morphologySliding, Most);
+}
+
+}  // namespace seamscope::KERNEL_BUILD

@@ -1,0 +1,178 @@
+#pragma once
+
+#include "gpu/kernels/borders.cuh"
+#include "gpu/kernels/tile.cuh"
+#include "gpu/kernels/tuning/hardware.cuh"
+
+// Tuned kernels take a row for a run of samples, in which a pixel's neighbour is `channels` further on. A
+// block works on a patch of `samples` × `rows`, which is right for any number of threads.
+namespace seamscope::KERNEL_BUILD {
+
+__device__ inline int divideUp(int total, int part) {
+  return (total + part - 1) / part;
+}
+
+__device__ inline int threadsInBlock() {
+  return static_cast<int>(blockDim.x * blockDim.y);
+}
+
+/// Deals `columns` × `rows` calls of `work(column, row)` out to the block's threads, row by row.
+template <typename Work>
+__device__ void forEachCell(int columns, int rows, Work work) {
+  const unsigned rank = threadIdx.y * blockDim.x + threadIdx.x, threads = threadsInBlock(), width = columns;
+  const int columnStep = static_cast<int>(threads % width), rowStep = static_cast<int>(threads / width);
+#pragma unroll 1
+  for (int column = static_cast<int>(rank % width), row = static_cast<int>(rank / width); row < rows;) {
+    work(column, row);
+    column += columnStep;
+    row += rowStep;
+    if (column >= columns) column -= columns, ++row;
+  }
+}
+
+/// Cuts the columns into the longest runs that keep all threads busy, and calls `work(column, top, end)`.
+template <typename Work>
+__device__ void forEachRun(int columns, int rows, Work work) {
+  const int length = divideUp(rows, max(threadsInBlock() / columns, 1));
+  forEachCell(columns, divideUp(rows, length),
+              [&](int column, int run) { work(column, run * length, min((run + 1) * length, rows)); });
+}
+
+/// Samples by their place in the patch, which may be negative.
+template <typename T, typename Index = int>
+struct Plane {
+  T* origin;
+  Index pitch;
+
+  __device__ T& operator()(int sample, int y) const { return origin[y * pitch + sample]; }
+};
+
+/// A block's patch of an image in shared memory, with the pixels up to `reach` away and the border filled in.
+/// So what computes from it has no case for the image's edge. core/filters/patches.cpp sizes it.
+template <typename T>
+class Stage {
+ public:
+  /// `samples` is a multiple of 16 bytes.
+  __device__ Stage(Pitched<const T> image, int samples, int rows, int reach, void* memory = sharedMemory)
+      : image_(image),
+        left_(static_cast<std::ptrdiff_t>(blockIdx.x) * samples),
+        top_(static_cast<int>(blockIdx.z * gridDim.y + blockIdx.y) * rows),
+        samples_(samples),
+        rows_(rows),
+        reach_(reach),
+        margin_(divideUp(reach * image.channels, chunk) * chunk),
+        toEnd_(static_cast<int>(
+            min(static_cast<long long>(image.width) * image.channels - left_, 0LL + samples + margin_))) {
+    // An odd number of chunks, so that threads in different rows use different banks.
+    const int pitch = (samples + 2 * margin_) | chunk;
+    plane_ = {static_cast<T*>(memory) + reach * pitch + margin_, pitch};
+  }
+
+  /// Every thread of the block must call this. It ends with a barrier, and is false for a patch that lies
+  /// below the image.
+  __device__ bool load(Border border) const {
+    if (rows() <= 0) return false;
+    startLoading(border);
+    finishLoading(border);
+    return true;
+  }
+
+  /// The halves of load(), for a kernel that has two stages on their way at once.
+  __device__ void startLoading(Border border) const {
+    const T* patch = image_.data + left_;
+    const int chunks = (samples_ + 2 * margin_) / chunk;
+    if (!nearSide() && top_ >= reach_ && top_ + rows_ + reach_ <= image_.height) {
+      const Plane<const T, std::ptrdiff_t> inside = patchOf(image_);
+      return forEachCell(chunks, rows_ + 2 * reach_, [&](int column, int row) {
+        const int sample = column * chunk - margin_;
+        startCopy(&plane_(sample, row - reach_), &inside(sample, row - reach_), 16);
+      });
+    }
+    const int first = static_cast<int>(max(0LL - left_, 0LL - margin_));
+    forEachCell(chunks, rows_ + 2 * reach_, [&](int column, int row) {
+      const int sample = column * chunk - margin_;
+      const int y = borderIndex(top_ + row - reach_, image_.height, border);
+      const int count = y < 0 || sample < first ? 0 : min(max(toEnd_ - sample, 0), 0 + chunk);
+      const T* from = count == 0 ? patch : patch + y * (image_.pitch / size) + sample;
+      startCopy(&plane_(sample, row - reach_), from, count * size);
+    });
+  }
+
+  __device__ void finishLoading(Border border) const {
+    waitForCopies();
+    __syncthreads();
+    if (border == Constant || !nearSide()) return;
+    const int channels = image_.channels, band = reach_ * channels;
+    forEachCell(2 * band, rows_ + 2 * reach_, [&](int column, int row) {
+      const bool before = column < band;
+      const long long sample = column - band + (before ? -left_ : toEnd_);
+      if (sample < -margin_ || sample >= samples_ + margin_) return;
+      const int x = column / channels - reach_ + (before ? 0 : image_.width);
+      plane_(static_cast<int>(sample), row - reach_) =
+          image_(borderIndex(x, image_.width, border),
+                 borderIndex(top_ + row - reach_, image_.height, border), column % channels);
+    });
+    __syncthreads();
+  }
+
+  /// After a barrier, calls `work(sample, x, y)` once for each sample whose window leaves the image. Every
+  /// thread of the block must call this.
+  template <typename Work>
+  __device__ void forEachInFrame(Work work) const {
+    const int above = min(max(reach_ - top_, 0), rows());
+    const int below = min(max(top_ + rows() + reach_ - image_.height, 0), rows() - above);
+    if (above + below == 0 && !nearSide()) return;
+    __syncthreads();
+    const int band = reach_ * image_.channels;
+    const int before = static_cast<int>(min(max(0LL + band - left_, 0LL), 0LL + samples()));
+    const int after = min(max(samples() + band - toEnd_, 0), samples() - before);
+    // The rows at the top and bottom in full, and then the sides of those between.
+    const int full = (above + below) * samples(), sides = before + after;
+    forEachCell(1, full + sides * (rows() - above - below), [&](int /*column*/, int cell) {
+      const bool inFull = cell < full;
+      const int width = inFull ? samples() : sides, place = inFull ? cell : cell - full;
+      int sample = place % width, row = place / width;
+      if (!inFull && sample >= before) sample += samples() - sides;
+      row += !inFull ? above : row < above ? 0 : rows() - above - below;
+      work(sample, static_cast<int>((left_ + sample) / image_.channels), top_ + row);
+    });
+  }
+
+  /// Of the patch's part that is inside the image.
+  __device__ int samples() const { return min(samples_, toEnd_); }
+  __device__ int rows() const { return min(rows_, image_.height - top_); }
+  __device__ int channels() const { return image_.channels; }
+  __device__ std::ptrdiff_t left() const { return left_; }
+  __device__ int top() const { return top_; }
+  /// Whether the left or right border is within reach.
+  __device__ bool nearSide() const { return left_ < margin_ || toEnd_ < samples_ + margin_; }
+
+  __device__ T& operator()(int sample, int y) const { return plane_(sample, y); }
+  __device__ Plane<T> plane() const { return plane_; }
+  /// Where the free shared memory starts, and a plane of this shape there.
+  __device__ T* end() const { return &plane_(-margin_, rows_ + reach_); }
+  __device__ Plane<T> planeAfter() const { return {&plane_(0, rows_ + 2 * reach_), plane_.pitch}; }
+
+  /// The same patch of another image.
+  template <typename Sample>
+  __device__ Plane<Sample, std::ptrdiff_t> patchOf(Pitched<Sample> other) const {
+    return {&other(0, top_, 0) + left_, other.pitch / static_cast<int>(sizeof(Sample))};
+  }
+
+ private:
+  static constexpr int size = sizeof(T);
+  static constexpr int chunk = 16 / size;
+
+  Pitched<const T> image_;
+  std::ptrdiff_t left_;
+  int top_;
+  int samples_;
+  int rows_;
+  int reach_;
+  int margin_;
+  /// The samples up to the row's end, or to the margin's.
+  int toEnd_;
+  Plane<T> plane_;
+};
+
+}  // namespace seamscope::KERNEL_BUILD

@@ -1,0 +1,17 @@
+add_executable(seamscope-tuned-bench rig.cpp tuned_bench.cpp)
+target_link_libraries(seamscope-tuned-bench PRIVATE seamscope_gpu seamscope_test_support CUDA::cudart_static)
+
+# NPP is this benchmark's alone. NPP_ROOT names it where it is not part of the toolkit.
+find_path(NPP_HEADERS nppcore.h HINTS "${NPP_ROOT}/include" ${CUDAToolkit_INCLUDE_DIRS})
+set(npp_libraries)
+foreach(part nppc nppif nppim)
+  find_library(NPP_${part} ${part} HINTS "${NPP_ROOT}/lib" "${CUDAToolkit_LIBRARY_DIR}")
+  list(APPEND npp_libraries "${NPP_${part}}")
+endforeach()
+if(NPP_HEADERS AND npp_libraries)
+  target_sources(seamscope-tuned-bench PRIVATE npp_peers.cpp)
+  target_include_directories(seamscope-tuned-bench SYSTEM PRIVATE "${NPP_HEADERS}")
+  target_link_libraries(seamscope-tuned-bench PRIVATE ${npp_libraries})
+else()
+  target_sources(seamscope-tuned-bench PRIVATE no_npp.cpp)
+endif()

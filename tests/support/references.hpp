@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/filters/filter.hpp"
+#include "core/image/convert.hpp"
+#include "core/image/display_range.hpp"
+#include "core/job/job_text.hpp"
+
+namespace seamscope::test {
+
+inline FilterCall callOf(const Filter& filter, const Image& image,
+                         const std::vector<std::string>& settings = {}) {
+  return {image, fullScale(image),
+          filter.complete(filter.defaultVariant(), parseSettings(filter.name, settings))};
+}
+
+inline Reference referenceOf(const char* name, const Image& image,
+                             const std::vector<std::string>& settings = {}) {
+  Progress progress;
+  return findFilter(name).reference(callOf(findFilter(name), image, settings), progress);
+}
+
+}  // namespace seamscope::test
