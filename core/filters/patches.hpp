@@ -30,7 +30,7 @@ PatchRule stripRule(const Layout& layout, int radius, int bytes = 16);
 PatchRule columnRule(const Layout& layout, int radius);
 /// For foldSeparably().
 PatchRule separableRule(const Layout& layout, int radius);
-/// For forEachWindow().
+/// For Passes.
 PatchRule steppingRule(const Layout& layout, int reach, int planes);
 
 /// kernel(from, to, the patch's samples and rows, extras...).

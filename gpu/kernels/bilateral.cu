@@ -1,7 +1,7 @@
 // A tap's weight is 2^−(d² + e²): d is its distance in pixels times `spaceScale`, and e its distance in
 // colour times `rangeScale`.
 #include "gpu/kernels/registration.cuh"
-#include "gpu/kernels/tuning/stage.cuh"
+#include "gpu/kernels/tuning/sliding.cuh"
 
 namespace seamscope::KERNEL_BUILD {
 
@@ -62,59 +62,55 @@ __global__ void bilateralTuned(Pitched<const T> in, Pitched<T> out, int samples,
                                int radius, float spaceScale, float rangeScale) {
   const Stage<T> stage(in, samples, rows, radius);
   if (!stage.load(border)) return;
-  constexpr int length = channels == 1 ? 8 : 4;
+  constexpr int length = channels == 1 ? 8 : channels == 3 ? 4 : 2;  // as the registers allow
   using Scaled = Colour<float, channels>;
-  const auto target = stage.patchOf(out);
-  const auto scaledAt = [&](int x, int y) {
+  const auto scaled = [=](const T* pixel) {
     Scaled colour;
 #pragma unroll
-    for (int c = 0; c < channels; ++c) colour.at[c] = quickFloat(stage(x * channels + c, y)) * rangeScale;
+    for (int c = 0; c < channels; ++c) colour.at[c] = quickFloat(pixel[c]) * rangeScale;
     return colour;
   };
 
-  forEachCell(stage.samples() / channels, divideUp(stage.rows(), length), [&](int x, int run) {
+  Cells(stage.samples() / channels, divideUp(stage.rows(), length)).forEach([&](int x, int run) {
     const int top = run * length;
-    Scaled self[length], pull[length] = {}, window[length] = {};
+    Scaled self[length], pull[length] = {};
     float weights[length] = {};
 #pragma unroll
-    for (int i = 0; i < length; ++i) self[i] = scaledAt(x, top + i);
+    for (int i = 0; i < length; ++i) self[i] = scaled(&stage(x * channels, top + i));
     const float corner = -static_cast<float>(radius) * spaceScale;
     float across = corner;
 #pragma unroll 1
     for (int dx = -radius; dx <= radius; ++dx, across += spaceScale) {
-#pragma unroll
-      for (int i = 1; i < length; ++i) window[i] = scaledAt(x + dx, top - radius + i - 1);
+      auto from = stage.plane().downFrom((x + dx) * channels, top - radius);
       float down = corner;
-#pragma unroll 1
-      for (int dy = -radius; dy <= radius; ++dy, down += spaceScale) {
+      slide<length>(
+          radius, [&] { return scaled(from.next()); },
+          [&](int /*tap*/, auto window) {
 #pragma unroll
-        for (int i = 1; i < length; ++i) window[i - 1] = window[i];
-        window[length - 1] = scaledAt(x + dx, top + dy + length - 1);
+            for (int i = 0; i < length; ++i) {
+              float step[channels], exponent = -(across * across) - down * down;
 #pragma unroll
-        for (int i = 0; i < length; ++i) {
-          float step[channels], exponent = -(across * across) - down * down;
+              for (int c = 0; c < channels; ++c) {
+                step[c] = window(i).at[c] - self[i].at[c];
+                exponent -= step[c] * step[c];
+              }
+              const float weight = quickExp2(exponent);
 #pragma unroll
-          for (int c = 0; c < channels; ++c) {
-            step[c] = window[i].at[c] - self[i].at[c];
-            exponent -= step[c] * step[c];
-          }
-          const float weight = quickExp2(exponent);
-#pragma unroll
-          for (int c = 0; c < channels; ++c) pull[i].at[c] += weight * step[c];
-          weights[i] += weight;
-        }
-      }
+              for (int c = 0; c < channels; ++c) pull[i].at[c] += weight * step[c];
+              weights[i] += weight;
+            }
+            down += spaceScale;
+          });
     }
+    auto from = stage.plane().downFrom(x * channels, top);
+    auto to = stage.patchOf(out).downFrom(x * channels, top);
+    forFirst<length>(stage.rows() - top, [&](int i) {
+      const T* pixel = from.next();
+      T* result = to.next();
+      const float share = __fdividef(1 / rangeScale, weights[i]);
 #pragma unroll
-    for (int i = 0; i < length; ++i) {
-      if (top + i >= stage.rows()) return;
-      const float share = 1 / (weights[i] * rangeScale);
-#pragma unroll
-      for (int c = 0; c < channels; ++c) {
-        const int sample = x * channels + c;
-        target(sample, top + i) = rounded<T>(quickFloat(stage(sample, top + i)) + pull[i].at[c] * share);
-      }
-    }
+      for (int c = 0; c < channels; ++c) result[c] = rounded<T>(quickFloat(pixel[c]) + pull[i].at[c] * share);
+    });
   });
 }
 

@@ -48,25 +48,27 @@ __global__ void convolutionSliding(Pitched<const T> in, Pitched<T> out, int samp
   const Stage<T> stage(in, samples, rows, max(radiusX, radiusY));
   if (!stage.load(border)) return;
   constexpr int length = slideLength * sizeof(float) / sizeof(Real);
-  const auto target = stage.patchOf(out);
-  forEachCell(stage.samples(), divideUp(stage.rows(), length), [&](int sample, int run) {
+  Cells(stage.samples(), divideUp(stage.rows(), length)).forEach([&](int sample, int run) {
     const int top = run * length;
     Real sums[length] = {};
 #pragma unroll 1
     for (int dx = -radiusX; dx <= radiusX; ++dx) {
-      const T* column = &stage(sample + dx * in.channels, top - radiusY);
-      slide<Real, length, 7>(column, stage.plane().pitch, radiusY, [&](int tap, const Real* window) {
-        const Real weight = weights[tap * (2 * radiusX + 1) + radiusX + dx];
-        if (weight == 0) return;
+      auto from = stage.plane().downFrom(sample + dx * in.channels, top - radiusY);
+      slide<length>(
+          radiusY, [&] { return static_cast<Real>(*from.next()); },
+          [&](int tap, auto window) {
+            const Real weight = weights[tap * (2 * radiusX + 1) + radiusX + dx];
+            if (weight == 0) return;
 #pragma unroll
-        for (int i = 0; i < length; ++i) sums[i] += weight * window[i];
-      });
+            for (int i = 0; i < length; ++i) sums[i] += weight * window(i);
+          });
     }
+    if (divisor != 1) {
 #pragma unroll
-    for (int i = 0; i < length; ++i) {
-      if (top + i < stage.rows())
-        target(sample, top + i) = rounded<T>(divisor == 1 ? sums[i] : sums[i] / divisor);
+      for (Real& sum : sums) sum /= divisor;
     }
+    auto to = stage.patchOf(out).downFrom(sample, top);
+    forFirst<length>(stage.rows() - top, [&](int i) { *to.next() = rounded<T>(sums[i]); });
   });
 }
 

@@ -62,33 +62,31 @@ __global__ void diffusionTiled(Pitched<const float> u, Pitched<float> next, Pitc
   }
 }
 
-// Takes `iterations` iterations, each with both passes.
+// Takes one or two iterations, each with both passes.
 __global__ void diffusionTuned(Pitched<const float> u, Pitched<float> next, int samples, int rows,
                                Pitched<const float> f, float sigma, float lambda, float tau, int iterations) {
   const Stage<float> uStage(u, samples, rows, 2 * iterations);
   const Stage<float> fStage(f, samples, rows, 2 * iterations, uStage.end());
-  const Plane<float> w = fStage.planeAfter();
+  const Plane<float> w = fStage.plane(1);
   if (uStage.rows() <= 0) return;
   fStage.startLoading(Reflect101);
   uStage.load(Reflect101);
   fStage.finishLoading(Reflect101);
 
+  const Passes passes(uStage, 2 * iterations - 1);
   const auto iterate = [&](auto to, int reach) {
-    forEachWindow(uStage, uStage.plane(), reach + 1,
-                  [&](auto at, int sample, int y) { w(sample, y) = curvatureAt<Divisor>(at, 0, 0, sigma); });
+    passes.run(uStage.plane(), w, reach + 1,
+               [=](auto at, int /*sample*/, int /*y*/) { return curvatureAt<Divisor>(at, 0, 0, sigma); });
     __syncthreads();
-    forEachWindow(uStage, w, reach, [&](auto at, int sample, int y) {
-      // A row of the border must equal its mirror image to the last bit, so it sums north and south as that
-      // does.
-      const int row = uStage.top() + y;
-      const bool upsideDown = !u.contains(0, row) && borderIndex(row + 1, u.height, Reflect101) <
-                                                         borderIndex(row, u.height, Reflect101);
+    passes.run(w, to, reach, [&](auto at, int sample, int y) {
+      // A row of the border must equal its mirror image to the last bit, so it sums south before north.
+      const bool upsideDown = reach > 0 && !u.contains(0, uStage.top() + y);
       const auto upright = [=](int dx, int dy) { return upsideDown ? at(dx, -dy) : at(dx, dy); };
-      to(sample, y) = stepAt(upright, 0, 0, uStage(sample, y), fStage(sample, y), lambda, tau);
+      return stepAt(upright, 0, 0, uStage(sample, y), fStage(sample, y), lambda, tau);
     });
   };
-  for (int left = iterations - 1; left > 0; --left) {
-    iterate(uStage.plane(), 2 * left);
+  if (iterations == 2) {
+    iterate(uStage.plane(), 2);
     __syncthreads();
   }
   iterate(uStage.patchOf(next), 0);

@@ -44,14 +44,30 @@ __global__ void gaussianTuned(Pitched<const T> in, Pitched<T> out, int samples, 
                               float centre, float near, float far) {
   const Stage<T> stage(in, samples, rows, radius);
   if (!stage.load(border)) return;
-  const auto weight = [=](int offset) { return offset == 0 ? centre : abs(offset) == 1 ? near : far; };
-  using Lanes = Single<T, float, sizeof(T) == 4 ? 4 : 8>;
-  walkStrips<Lanes, channels, radius, 2 * radius>(stage, out, [=](auto at, float* kept) {
-    float row = centre * at(0) + near * (at(-1) + at(1));
-    if constexpr (radius == 2) row += far * (at(-2) + at(2));
+  const auto down = [=](float row, float scale, float* kept) {
+    const auto weight = [=](int dy) { return scale * (dy == 0 ? centre : abs(dy) == 1 ? near : far); };
     return foldDown<radius>(kept, weight(radius) * row,
                             [=](float sum, int dy) { return sum + weight(dy) * row; });
-  });
+  };
+  if constexpr (sizeof(T) == 1) {
+    // Along the row, bytes need no conversion: __dp2a weighs two at a time, in 16 bits.
+    const unsigned whole = 0xFFFF, nearPart = quickRounded<u16>(near * whole),
+                   farPart = quickRounded<u16>(far * whole);
+    const unsigned centrePart = whole - 2 * (nearPart + farPart);
+    walkStrips<Neighbours<channels>, channels, radius, 2 * radius>(stage, out, [=](auto at, float* kept) {
+      const unsigned others =
+          radius == 2 ? at(-radius).weighed(farPart, nearPart, at(radius - 1).weighed(0, farPart, 0))
+                      : at(-1).weighed(nearPart, 0, 0);
+      return down(static_cast<float>(at(0).weighed(centrePart, nearPart, others)), 1.0F / whole, kept);
+    });
+  } else {
+    walkStrips<Single<T, float, 16 / sizeof(T)>, channels, radius, 2 * radius>(
+        stage, out, [=](auto at, float* kept) {
+          float row = centre * at(0) + near * (at(-1) + at(1));
+          if constexpr (radius == 2) row += far * (at(-2) + at(2));
+          return down(row, 1, kept);
+        });
+  }
 }
 
 template <typename T>
@@ -61,7 +77,7 @@ __global__ void gaussianSliding(Pitched<const T> in, Pitched<T> out, int samples
   if (!stage.load(border)) return;
   foldSeparably(
       stage, out, radius, 0.0F, [=](float sum, float value, int tap) { return sum + weights[tap] * value; },
-      [](float blur, const T& /*self*/) { return rounded<T>(blur); });
+      [](float blur, const T& /*self*/) { return quickRounded<T>(blur); });
 }
 
 template <typename T>

@@ -56,18 +56,15 @@ __global__ void heatTuned(Pitched<const float> heat, Field next, int samples, in
                           int steps) {
   const Stage<float> stage(heat, samples, rows, steps);
   if (!stage.load(Reflect)) return;
-  const auto conduct = [&](Plane<float> from, auto to, int reach) {
-    forEachWindow(stage, from, reach, [=](auto at, int sample, int y) {
-      const auto rise = [=](int dx, int dy) { return at(dx, dy) - at(0, 0); };
-      to(sample, y) = at(0, 0) + rate * ((rise(1, 0) + rise(-1, 0)) + (rise(0, 1) + rise(0, -1)));
-    });
+  const Passes passes(stage, steps - 1);
+  const auto conducted = [=](auto at, int /*sample*/, int /*y*/) {
+    return at(0, 0) + rate * ((at(1, 0) + at(-1, 0)) + (at(0, 1) + at(0, -1)) - 4 * at(0, 0));
   };
-  const auto planeOf = [&](int step) { return step % 2 == 0 ? stage.plane() : stage.planeAfter(); };
   for (int step = 1; step < steps; ++step) {
-    conduct(planeOf(step - 1), planeOf(step), steps - step);
+    passes.run(stage.plane((step - 1) % 2), stage.plane(step % 2), steps - step, conducted);
     __syncthreads();
   }
-  conduct(planeOf(steps - 1), stage.patchOf(next), 0);
+  passes.run(stage.plane((steps - 1) % 2), stage.patchOf(next), 0, conducted);
 }
 
 // Faulty: __syncthreads() holds back one block's threads, and no other block's.

@@ -74,44 +74,43 @@ __global__ void medianMerging(Pitched<const T> in, Pitched<T> out, int samples, 
   if (!stage.load(border)) return;
   constexpr int side = 2 * radius + 1, lanes = std::is_integral_v<T> ? 2 : 1;
   using Value = std::conditional_t<std::is_integral_v<T>, Pair, float>;
-  const auto target = stage.patchOf(out);
 
-  forEachRun(divideUp(stage.samples(), lanes), divideUp(stage.rows(), 2),
-             [&](int column, int first, int end) {
-               const int sample = column * lanes;
-               const auto sortedRow = [&](int y) {
-                 return sorted<side>([&](int i) -> Value {
-                   const T* from = &stage(sample + (i - radius) * in.channels, y);
-                   if constexpr (lanes == 2)
-                     return {from[0] + from[1] * 0x10000U};
-                   else
-                     return from[0];
-                 });
-               };
-               const auto store = [&](int y, Value median) {
-                 if (y >= stage.rows()) return;
-                 if constexpr (lanes == 2) {
-                   target(sample, y) = static_cast<T>(median.word);
-                   if (sample + 1 < stage.samples())
-                     target(sample + 1, y) = static_cast<T>(median.word >> 16);
-                 } else {
-                   target(sample, y) = median;
-                 }
-               };
-               Sorted<Value, 2 * side> twos[radius] = {};
-               Sorted<Value, side> below = sortedRow(2 * first - radius + 1);
+  Runs(divideUp(stage.samples(), lanes), divideUp(stage.rows(), 2))
+      .forEach([&](int column, int first, int end) {
+        const int sample = column * lanes;
+        const auto sortedRow = [&](int y) {
+          return sorted<side>([&](int i) -> Value {
+            const T* from = &stage(sample + (i - radius) * in.channels, y);
+            if constexpr (lanes == 2)
+              return {from[0] + from[1] * 0x10000U};
+            else
+              return from[0];
+          });
+        };
+        auto to = stage.patchOf(out).downFrom(sample, 2 * first);
+        const auto store = [&](Value median) {
+          T* result = to.next();
+          if constexpr (lanes == 2) {
+            result[0] = static_cast<T>(median.word);
+            if (sample + 1 < stage.samples()) result[1] = static_cast<T>(median.word >> 16);
+          } else {
+            result[0] = median;
+          }
+        };
+        Sorted<Value, 2 * side> twos[radius] = {};
+        Sorted<Value, side> below = sortedRow(2 * first - radius + 1);
 #pragma unroll 1
-               for (int y = 2 * (first - radius + 1); y < 2 * end; y += 2) {
+        for (int y = 2 * (first - radius + 1); y < 2 * end; y += 2) {
 #pragma unroll
-                 for (int i = 1; i < radius; ++i) twos[i - 1] = twos[i];
-                 twos[radius - 1] = merged(below, sortedRow(y + radius));
-                 below = sortedRow(y + radius + 1);
-                 if (y < 2 * first) continue;
-                 const auto shared = partOf<side * side / 2 - side, 1, side + 1>(mergedLists<radius>(twos));
-                 store(y, medianOf(shared, sortedRow(y - radius)));
-                 store(y + 1, medianOf(shared, below));
-               }
-             });
+          for (int i = 1; i < radius; ++i) twos[i - 1] = twos[i];
+          twos[radius - 1] = merged(below, sortedRow(y + radius));
+          below = sortedRow(y + radius + 1);
+          if (y < 2 * first) continue;
+          const auto shared = partOf<side * side / 2 - side, 1, side + 1>(mergedLists<radius>(twos));
+          store(medianOf(shared, sortedRow(y - radius)));
+          if (y + 1 < stage.rows()) store(medianOf(shared, below));
+        }
+      });
 }
 
 void addMedian(KernelTable& table) {

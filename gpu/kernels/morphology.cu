@@ -56,10 +56,11 @@ __global__ void morphologySliding(Pitched<const T> in, Pitched<T> out, int sampl
                                   int radius) {
   const Stage<T> stage(in, samples, rows, radius);
   if (!stage.load(border)) return;
-  // The first tap replaces the start, so no value has to stand for infinity.
+  const Sum<T> start =
+      std::is_integral_v<T> ? 0xFFFF : static_cast<Sum<T>>(__int_as_float(0x7F800000));  // infinity
   foldSeparably(
-      stage, out, radius, Sum<T>(0),
-      [](Sum<T> result, Sum<T> value, int tap) { return tap == 0 ? value : extreme<keep>(result, value); },
+      stage, out, radius, keep == Least ? start : -start,
+      [](Sum<T> result, Sum<T> value, int /*tap*/) { return extreme<keep>(result, value); },
       [](Sum<T> result, const T& /*self*/) { return static_cast<T>(result); });
 }
 

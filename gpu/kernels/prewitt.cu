@@ -55,7 +55,7 @@ __global__ void prewittTuned(Pitched<const T> in, Pitched<T> out, int samples, i
   walkStrips<ExactLanes<T>, channels, 1, 4>(stage, out, [=](auto at, auto* kept) {
     const auto slope = at(1) - at(-1), sum = at(-1) + at(0) + at(1);
     const auto gx = foldDown<1>(kept, slope, [=](auto others, int /*dy*/) { return others + slope; });
-    const auto edge = most(magnitude(gx), magnitude(sum - twoRowsAbove(kept + 2, sum)));
+    const auto edge = greaterMagnitude(gx, sum - twoRowsAbove(kept + 2, sum));
     return threshold == 0 ? capped<T>(edge) : whereAbove(edge, threshold, fullScale);
   });
 }

@@ -17,15 +17,19 @@ __device__ Sum<T> length(Sum<T> gx, Sum<T> gy) {
   }
 }
 
+template <typename T>
+__device__ T strengthOf(Sum<T> gx, Sum<T> gy, Norm norm) {
+  if (norm == L2) return saturate<T>(length<T>(gx, gy));
+  return saturate<T>(norm == L1 ? gx + gy : (gx + gy) / 2);
+}
+
 template <typename T, typename Source>
 __device__ T sobelAt(Source at, int x, int y, Norm norm) {
   const Sum<T> left = at(x - 1, y - 1) + 2 * at(x - 1, y) + at(x - 1, y + 1);
   const Sum<T> right = at(x + 1, y - 1) + 2 * at(x + 1, y) + at(x + 1, y + 1);
   const Sum<T> above = at(x - 1, y - 1) + 2 * at(x, y - 1) + at(x + 1, y - 1);
   const Sum<T> below = at(x - 1, y + 1) + 2 * at(x, y + 1) + at(x + 1, y + 1);
-  const Sum<T> gx = abs(right - left), gy = abs(below - above);
-  if (norm == L2) return saturate<T>(length<T>(gx, gy));
-  return saturate<T>(norm == L1 ? gx + gy : (gx + gy) / 2);
+  return strengthOf<T>(abs(right - left), abs(below - above), norm);
 }
 
 template <typename T>
@@ -51,20 +55,27 @@ template <typename T, int channels>
 __global__ void sobelTuned(Pitched<const T> in, Pitched<T> out, int samples, int rows, Norm norm) {
   const Stage<T> stage(in, samples, rows, 1);
   if (!stage.load(Replicate)) return;
-  const auto walk = [&](auto combine) {
-    walkStrips<ExactLanes<T>, channels, 1, 4>(stage, out, [=](auto at, auto* kept) {
+  if (norm == L2 || !std::is_integral_v<T>) {
+    return walkStrips<ExactLanes<T>, channels, 1, 4>(stage, out, [=](auto at, auto* kept) {
       const auto slope = at(1) - at(-1), blur = at(-1) + at(0) + at(0) + at(1);
       const auto gx = foldDown<1>(
           kept, slope, [=](auto sum, int dy) { return dy == 0 ? sum + slope + slope : sum + slope; });
-      return capped<T>(combine(magnitude(gx), magnitude(blur - twoRowsAbove(kept + 2, blur))));
+      return byLanes(magnitude(gx), magnitude(blur - twoRowsAbove(kept + 2, blur)),
+                     [=](Sum<T> a, Sum<T> b) -> Sum<T> {
+                       return strengthOf<T>(a, b, std::is_integral_v<T> ? L2 : norm);
+                     });
     });
-  };
-  if (norm == L2) {
-    walk(
-        [](auto gx, auto gy) { return byLanes(gx, gy, [](Sum<T> a, Sum<T> b) { return length<T>(a, b); }); });
-  } else {
-    walk([=](auto gx, auto gy) { return norm == L1 ? gx + gy : halved(gx + gy); });
   }
+  // |gx| + |gy| is the greater of |gx + gy| and |gx − gy|. Those are twice the diagonal gradients, whose
+  // weights are all 1.
+  walkStrips<ExactLanes<T>, channels, 1, 4>(stage, out, [=](auto at, auto* kept) {
+    const auto left = at(-1) + at(0), right = at(0) + at(1), slope = right - left;
+    const auto falling =
+        foldDown<1>(kept, left, [=](auto sum, int dy) { return dy == 0 ? slope - sum : sum + right; });
+    const auto rising =
+        foldDown<1>(kept + 2, right, [=](auto sum, int dy) { return dy == 0 ? sum + slope : sum - left; });
+    return capped<T>(greaterMagnitude(falling, rising) * (norm == L1 ? 2 : 1));
+  });
 }
 
 void addSobel(KernelTable& table) {

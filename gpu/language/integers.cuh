@@ -111,6 +111,24 @@ static inline unsigned __dp4a(unsigned x, unsigned y, unsigned sum) {
   return dotOfBytes<false>(x, y, sum);
 }
 
+template <bool isSigned>
+static inline unsigned dotOfHalves(unsigned x, unsigned y, unsigned sum) {
+  for (int lane = 0; lane < 2; ++lane) sum += laneOf<2, isSigned>(x, lane) * laneOf<4, isSigned>(y, lane);
+  return sum;
+}
+static inline int __dp2a_lo(int x, int y, int sum) {
+  return static_cast<int>(dotOfHalves<true>(x, y, sum));
+}
+static inline int __dp2a_hi(int x, int y, int sum) {
+  return __dp2a_lo(x, y >> 16, sum);
+}
+static inline unsigned __dp2a_lo(unsigned x, unsigned y, unsigned sum) {
+  return dotOfHalves<false>(x, y, sum);
+}
+static inline unsigned __dp2a_hi(unsigned x, unsigned y, unsigned sum) {
+  return __dp2a_lo(x, y >> 16, sum);
+}
+
 // `result` is an expression in the lanes a and b, and in the lowest and highest value that a lane holds.
 #define PACKED_LANES(name, lanes, isSigned, result)                                          \
   static inline unsigned name##lanes(unsigned x, unsigned y) {                               \

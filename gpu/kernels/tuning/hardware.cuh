@@ -94,4 +94,14 @@ __device__ float quickFloat(T sample) {
   }
 }
 
+/// For a value within the range of T.
+template <typename T>
+__device__ T quickRounded(float value) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(__float_as_uint(value + wholeNumberBias));
+  } else {
+    return value;
+  }
+}
+
 }  // namespace seamscope::KERNEL_BUILD

@@ -20,6 +20,9 @@ __device__ inline Pair operator+(Pair a, Pair b) {
 __device__ inline Pair operator-(Pair a, Pair b) {
   return {a.word - b.word};
 }
+__device__ inline Pair operator*(Pair a, int factor) {
+  return {a.word * factor};
+}
 
 // Of lanes that are not negative.
 __device__ inline Pair least(Pair a, Pair b) {
@@ -48,6 +51,15 @@ __device__ Number magnitude(Number a) {
   return abs(a);
 }
 
+__device__ inline Pair greaterMagnitude(Pair a, Pair b) {
+  const Pair bias = bothLanes(laneBias);
+  return most(most(a + bias, b + bias), bias + bias - least(a + bias, b + bias)) - bias;
+}
+template <typename Number>
+__device__ Number greaterMagnitude(Number a, Number b) {
+  return max(abs(a), abs(b));
+}
+
 /// To the range of T.
 template <typename T>
 __device__ Pair clamped(Pair a) {
@@ -67,14 +79,6 @@ __device__ Pair capped(Pair a) {
 template <typename T>
 __device__ Sum<T> capped(Sum<T> a) {
   return saturate<T>(a);
-}
-
-__device__ inline Pair halved(Pair a) {
-  return {a.word >> 1 & 0x7FFF7FFFU};
-}
-template <typename Number>
-__device__ Number halved(Number a) {
-  return a / 2;
 }
 
 /// (sum + offset) / divisor, truncated. It must be a last step, since only each lane's low byte is right.

@@ -9,18 +9,36 @@ namespace seamscope::KERNEL_BUILD {
 /// A patch is a multiple of this in pixels, both ways.
 constexpr int slideLength = 16;
 
-/// Calls `work(tap, window)` for each of 2·radius + 1 taps, where window[i] is from[(tap + i) · stride].
-template <typename Value, int length, int largestRadius, typename T, typename Work>
-__device__ void slide(const T* from, int stride, int radius, Work work) {
-  // Unrolled, so no more than `length` of these are in registers at a time.
-  Value line[length + 2 * largestRadius];
+/// Calls `work(tap, window)` for each of 2·radius + 1 taps. `next()` gives the values of a line in turn, and
+/// window(i) is the one at tap + i.
+template <int length, typename Next, typename Work>
+__device__ void slide(int radius, Next next, Work work) {
+  // A whole turn of the ring is unrolled, so it stays in registers and nothing is moved.
+  decltype(next()) ring[length];
 #pragma unroll
-  for (int i = 0; i < length - 1; ++i) line[i] = static_cast<Value>(from[i * stride]);
+  for (int i = 0; i < length - 1; ++i) ring[i] = next();
+#pragma unroll 1
+  for (int first = 0;; first += length) {
 #pragma unroll
-  for (int tap = 0; tap <= 2 * largestRadius; ++tap) {
-    line[tap + length - 1] = static_cast<Value>(from[(tap + length - 1) * stride]);
-    work(tap, &line[tap]);
-    if (tap % 2 == 0 && tap == 2 * radius) return;
+    for (int turn = 0; turn < length; ++turn) {
+      ring[(turn + length - 1) % length] = next();
+      work(first + turn, [&](int i) { return ring[(turn + i) % length]; });
+      if (turn % 2 == 0 && turn == 2 * radius - first) return;
+    }
+  }
+}
+
+/// Calls `work(i)` for the first `count` of a run, with no test in between where that is all of it.
+template <int length, typename Work>
+__device__ void forFirst(int count, Work work) {
+  if (count >= length) {
+#pragma unroll
+    for (int i = 0; i < length; ++i) work(i);
+  } else {
+#pragma unroll
+    for (int i = 0; i < length - 1; ++i) {
+      if (i < count) work(i);
+    }
   }
 }
 
@@ -29,34 +47,37 @@ __device__ void slide(const T* from, int stride, int radius, Work work) {
 template <typename T, typename Value, typename Fold, typename Finish>
 __device__ void foldSeparably(const Stage<T>& stage, Pitched<T> out, int radius, Value start, Fold fold,
                               Finish finish) {
-  const auto foldRun = [&](const auto* from, int stride, auto store) {
+  const auto foldRun = [&](auto from, int count, auto store) {
     Value folded[slideLength];
 #pragma unroll
     for (Value& value : folded) value = start;
-    slide<Value, slideLength, 15>(from, stride, radius, [&](int tap, const Value* window) {
+    slide<slideLength>(
+        radius, [&] { return static_cast<Value>(*from.next()); },
+        [&](int tap, auto window) {
 #pragma unroll
-      for (int i = 0; i < slideLength; ++i) folded[i] = fold(folded[i], window[i], tap);
-    });
-#pragma unroll
-    for (int i = 0; i < slideLength; ++i) store(i, folded[i]);
+          for (int i = 0; i < slideLength; ++i) folded[i] = fold(folded[i], window(i), tap);
+        });
+    forFirst<slideLength>(count, [&](int i) { store(folded[i]); });
   };
-  const int channels = stage.channels(), runsAcross = divideUp(stage.samples(), slideLength * channels);
+  const int channels = stage.channels(),
+            runsAcross = smallQuotient(stage.samples() - 1, slideLength * channels) + 1;
   const int runsDown = divideUp(stage.rows(), slideLength);
   // A warp's threads take the channels of successive rows, which this pitch puts in successive banks.
   const Plane<Value> across{reinterpret_cast<Value*>(stage.end()), (runsAcross * slideLength + 1) * channels};
 
-  forEachCell(channels * (runsDown * slideLength + 2 * radius), runsAcross, [&](int line, int run) {
-    const int sample = run * slideLength * channels + line % channels, y = line / channels;
-    foldRun(&stage(sample - radius * channels, y - radius), channels,
-            [&](int i, Value value) { across(sample + i * channels, y) = value; });
+  Cells(channels * (runsDown * slideLength + 2 * radius), runsAcross).forEach([&](int line, int run) {
+    const int y = smallQuotient(line, channels), sample = (run * slideLength - y) * channels + line;
+    Cursor<Value, int> to{&across(sample, y), channels};
+    foldRun(Cursor<T, int>{&stage(sample - radius * channels, y - radius), channels}, slideLength,
+            [&](Value value) { *to.next() = value; });
   });
   __syncthreads();
-  const auto target = stage.patchOf(out);
-  forEachCell(stage.samples(), runsDown, [&](int sample, int run) {
-    const int top = run * slideLength, rows = stage.rows() - top;
-    foldRun(&across(sample, top), across.pitch, [&](int i, Value value) {
-      if (i < rows) target(sample, top + i) = finish(value, stage(sample, top + i));
-    });
+  Cells(stage.samples(), runsDown).forEach([&](int sample, int run) {
+    const int top = run * slideLength;
+    auto self = stage.plane().downFrom(sample, top);
+    auto to = stage.patchOf(out).downFrom(sample, top);
+    foldRun(across.downFrom(sample, top), stage.rows() - top,
+            [&](Value value) { *to.next() = finish(value, *self.next()); });
   });
 }
 

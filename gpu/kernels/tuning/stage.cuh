@@ -2,41 +2,27 @@
 
 #include "gpu/kernels/borders.cuh"
 #include "gpu/kernels/tile.cuh"
+#include "gpu/kernels/tuning/dealing.cuh"
 #include "gpu/kernels/tuning/hardware.cuh"
 
 // Tuned kernels take a row for a run of samples, in which a pixel's neighbour is `channels` further on. A
 // block works on a patch of `samples` × `rows`, which is right for any number of threads.
 namespace seamscope::KERNEL_BUILD {
 
-__device__ inline int divideUp(int total, int part) {
-  return (total + part - 1) / part;
-}
+/// Walks down a column. That is an addition a row, where an index into global memory takes a dozen
+/// instructions.
+template <typename T, typename Index>
+struct Cursor {
+  T* at;
+  Index pitch;
 
-__device__ inline int threadsInBlock() {
-  return static_cast<int>(blockDim.x * blockDim.y);
-}
-
-/// Deals `columns` × `rows` calls of `work(column, row)` out to the block's threads, row by row.
-template <typename Work>
-__device__ void forEachCell(int columns, int rows, Work work) {
-  const unsigned rank = threadIdx.y * blockDim.x + threadIdx.x, threads = threadsInBlock(), width = columns;
-  const int columnStep = static_cast<int>(threads % width), rowStep = static_cast<int>(threads / width);
-#pragma unroll 1
-  for (int column = static_cast<int>(rank % width), row = static_cast<int>(rank / width); row < rows;) {
-    work(column, row);
-    column += columnStep;
-    row += rowStep;
-    if (column >= columns) column -= columns, ++row;
+  /// The place that it was at.
+  __device__ T* next() {
+    T* here = at;
+    at += pitch;
+    return here;
   }
-}
-
-/// Cuts the columns into the longest runs that keep all threads busy, and calls `work(column, top, end)`.
-template <typename Work>
-__device__ void forEachRun(int columns, int rows, Work work) {
-  const int length = divideUp(rows, max(threadsInBlock() / columns, 1));
-  forEachCell(columns, divideUp(rows, length),
-              [&](int column, int run) { work(column, run * length, min((run + 1) * length, rows)); });
-}
+};
 
 /// Samples by their place in the patch, which may be negative.
 template <typename T, typename Index = int>
@@ -45,6 +31,7 @@ struct Plane {
   Index pitch;
 
   __device__ T& operator()(int sample, int y) const { return origin[y * pitch + sample]; }
+  __device__ Cursor<T, Index> downFrom(int sample, int y) const { return {&(*this)(sample, y), pitch}; }
 };
 
 /// A block's patch of an image in shared memory, with the pixels up to `reach` away and the border filled in.
@@ -82,14 +69,15 @@ class Stage {
     const T* patch = image_.data + left_;
     const int chunks = (samples_ + 2 * margin_) / chunk;
     if (!nearSide() && top_ >= reach_ && top_ + rows_ + reach_ <= image_.height) {
-      const Plane<const T, std::ptrdiff_t> inside = patchOf(image_);
-      return forEachCell(chunks, rows_ + 2 * reach_, [&](int column, int row) {
-        const int sample = column * chunk - margin_;
-        startCopy(&plane_(sample, row - reach_), &inside(sample, row - reach_), 16);
+      return Runs(chunks, rows_ + 2 * reach_).forEach([&](int column, int top, int end) {
+        auto from = patchOf(image_).downFrom(column * chunk - margin_, top - reach_);
+        auto to = plane_.downFrom(column * chunk - margin_, top - reach_);
+#pragma unroll 2
+        for (int row = top; row < end; ++row) startCopy(to.next(), from.next(), 16);
       });
     }
     const int first = static_cast<int>(max(0LL - left_, 0LL - margin_));
-    forEachCell(chunks, rows_ + 2 * reach_, [&](int column, int row) {
+    Cells(chunks, rows_ + 2 * reach_).forEach([&](int column, int row) {
       const int sample = column * chunk - margin_;
       const int y = borderIndex(top_ + row - reach_, image_.height, border);
       const int count = y < 0 || sample < first ? 0 : min(max(toEnd_ - sample, 0), 0 + chunk);
@@ -103,14 +91,14 @@ class Stage {
     __syncthreads();
     if (border == Constant || !nearSide()) return;
     const int channels = image_.channels, band = reach_ * channels;
-    forEachCell(2 * band, rows_ + 2 * reach_, [&](int column, int row) {
+    Cells(2 * band, rows_ + 2 * reach_).forEach([&](int column, int row) {
       const bool before = column < band;
       const long long sample = column - band + (before ? -left_ : toEnd_);
       if (sample < -margin_ || sample >= samples_ + margin_) return;
-      const int x = column / channels - reach_ + (before ? 0 : image_.width);
+      const int pixel = smallQuotient(column, channels), x = pixel - reach_ + (before ? 0 : image_.width);
       plane_(static_cast<int>(sample), row - reach_) =
           image_(borderIndex(x, image_.width, border),
-                 borderIndex(top_ + row - reach_, image_.height, border), column % channels);
+                 borderIndex(top_ + row - reach_, image_.height, border), column - pixel * channels);
     });
     __syncthreads();
   }
@@ -128,7 +116,7 @@ class Stage {
     const int after = min(max(samples() + band - toEnd_, 0), samples() - before);
     // The rows at the top and bottom in full, and then the sides of those between.
     const int full = (above + below) * samples(), sides = before + after;
-    forEachCell(1, full + sides * (rows() - above - below), [&](int /*column*/, int cell) {
+    Cells(1, full + sides * (rows() - above - below)).forEach([&](int /*column*/, int cell) {
       const bool inFull = cell < full;
       const int width = inFull ? samples() : sides, place = inFull ? cell : cell - full;
       int sample = place % width, row = place / width;
@@ -139,24 +127,43 @@ class Stage {
   }
 
   /// Of the patch's part that is inside the image.
-  __device__ int samples() const { return min(samples_, toEnd_); }
-  __device__ int rows() const { return min(rows_, image_.height - top_); }
-  __device__ int channels() const { return image_.channels; }
-  __device__ std::ptrdiff_t left() const { return left_; }
-  __device__ int top() const { return top_; }
+  __device__ int samples() const {
+    return min(samples_, toEnd_);
+  }
+  __device__ int rows() const {
+    return min(rows_, image_.height - top_);
+  }
+  __device__ int channels() const {
+    return image_.channels;
+  }
+  __device__ std::ptrdiff_t left() const {
+    return left_;
+  }
+  __device__ int top() const {
+    return top_;
+  }
   /// Whether the left or right border is within reach.
-  __device__ bool nearSide() const { return left_ < margin_ || toEnd_ < samples_ + margin_; }
+  __device__ bool nearSide() const {
+    return left_ < margin_ || toEnd_ < samples_ + margin_;
+  }
 
-  __device__ T& operator()(int sample, int y) const { return plane_(sample, y); }
-  __device__ Plane<T> plane() const { return plane_; }
-  /// Where the free shared memory starts, and a plane of this shape there.
-  __device__ T* end() const { return &plane_(-margin_, rows_ + reach_); }
-  __device__ Plane<T> planeAfter() const { return {&plane_(0, rows_ + 2 * reach_), plane_.pitch}; }
+  __device__ T& operator()(int sample, int y) const {
+    return plane_(sample, y);
+  }
+  /// Its own, or one of the same shape in the shared memory that follows.
+  __device__ Plane<T> plane(int number = 0) const {
+    return {&plane_(0, number * (rows_ + 2 * reach_)), plane_.pitch};
+  }
+  /// Where the free shared memory starts.
+  __device__ T* end() const {
+    return &plane_(-margin_, rows_ + reach_);
+  }
 
   /// The same patch of another image.
   template <typename Sample>
   __device__ Plane<Sample, std::ptrdiff_t> patchOf(Pitched<Sample> other) const {
-    return {&other(0, top_, 0) + left_, other.pitch / static_cast<int>(sizeof(Sample))};
+    return {&other(0, top_, 0) + left_,
+            static_cast<std::ptrdiff_t>(static_cast<std::size_t>(other.pitch) / sizeof(Sample))};
   }
 
  private:

@@ -15,15 +15,19 @@ __device__ void storeStrip(Out* to, Words<words> strip, int count) {
     *reinterpret_cast<Words<words>*>(to) = strip;
     return;
   }
+  unsigned rest = 0;
 #pragma unroll
-  for (int i = 0; i < words * perWord - 1; ++i) {
-    if (i >= count) return;
-    const unsigned bits = strip.at[i / perWord] >> i % perWord * 32 / perWord;
-    if constexpr (std::is_integral_v<Out>) {
-      to[i] = static_cast<Out>(bits);
+  for (int i = words - 1; i >= 0; --i) {
+    if (count >= (i + 1) * perWord) {
+      reinterpret_cast<unsigned*>(to)[i] = strip.at[i];
     } else {
-      to[i] = __uint_as_float(bits);
+      rest = strip.at[i];
     }
+  }
+  if constexpr (perWord > 1) {
+#pragma unroll 1
+    for (int i = count / perWord * perWord; i < count; ++i, rest >>= 32 / perWord)
+      to[i] = static_cast<Out>(rest);
   }
 }
 
@@ -34,13 +38,14 @@ __device__ void walkStrips(const Stage<T>& stage, Pitched<Out> out, Step step) {
   using Value = typename Lanes::Value;
   constexpr int width = Lanes::samples, stripWords = width * sizeof(T) / 4;
   constexpr int beside = (radius * channels + width - 1) / width;  // strips on either side that it reads
-  const auto target = stage.patchOf(out);
 
-  forEachRun(divideUp(stage.samples(), width), stage.rows(), [&](int strip, int top, int end) {
+  Runs(divideUp(stage.samples(), width), stage.rows()).forEach([&](int strip, int top, int end) {
     Value kept[Lanes::values][keeps] = {};
-#pragma unroll 1
+    auto from = stage.plane().downFrom(strip * width, top - radius);
+    auto to = stage.patchOf(out).downFrom(strip * width, top);
+#pragma unroll(radius == 1 && keeps > 2 ? 2 : 1)  // these pass kept values on, which takes no move in twos
     for (int y = top - 2 * radius; y < end; ++y) {
-      const auto* row = reinterpret_cast<const Words<stripWords>*>(&stage(strip * width, y + radius));
+      const auto* row = reinterpret_cast<const Words<stripWords>*>(from.next());
       unsigned words[(2 * beside + 1) * stripWords];
 #pragma unroll
       for (int i = 0; i <= 2 * beside; ++i) {
@@ -55,8 +60,7 @@ __device__ void walkStrips(const Stage<T>& stage, Pitched<Out> out, Step step) {
             step([&](int dx) { return Lanes::unpack(words, beside * width + i + dx * channels); }, kept[i]);
       }
       if (y >= top)
-        storeStrip(&target(strip * width, y), Lanes::template pack<Out>(results),
-                   stage.samples() - strip * width);
+        storeStrip(to.next(), Lanes::template pack<Out>(results), stage.samples() - strip * width);
     }
   });
 }

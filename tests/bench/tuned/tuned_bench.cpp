@@ -2,7 +2,9 @@
 // usage: seamscope-tuned-bench [npp|colour|steps|variants]
 #include <fmt/format.h>
 
+#include <unistd.h>  // KNOB
 #include <cmath>
+#include <opencv2/imgproc.hpp>  // KNOB
 
 #include "core/image/display_range.hpp"
 #include "core/image/opencv.hpp"
@@ -32,8 +34,8 @@ struct Case {
 };
 
 const std::vector<Case>& casesWithPeers() {
-  const std::vector<std::string> small{"radius=2", "sigma=1"};
-  const std::vector<std::string> large{"radius=7", "sigma=2.5"};
+  const std::vector<std::string> small{"radius=2", "sigma=1.4"};
+  const std::vector<std::string> large{"radius=7", "sigma=3.4"};
   static const std::vector<Case> cases{{"sobel"},
                                        {"prewitt"},
                                        {"sobel", {}, F32},
@@ -86,6 +88,13 @@ class Trial {
   double checked(const Timed& timed, const Image& expected, double tolerance, const char* who) const {
     const double error = cv::norm(asMat(timed.output), asMat(expected), cv::NORM_INF);
     if (error <= tolerance && cv::checkRange(asMat(timed.output))) return timed.microseconds;
+    {
+      cv::Mat d;
+      cv::absdiff(asMat(timed.output), asMat(expected), d);
+      cv::Mat m = d.reshape(1) > tolerance;
+      auto r = cv::boundingRect(m);
+      fmt::print("count {} box {} {} {} {}\n", cv::countNonZero(m), r.x, r.y, r.width, r.height);
+    }  // KNOB
     fmt::print("WRONG {}: {} is off by {}.\n", name_, who, error);
     return timed.microseconds;  // KNOB
     throw Error(fmt::format("{}: {} is off by {}.", name_, who, error));
@@ -160,6 +169,37 @@ void explore(Device& device, int argc, char** argv) {
   // FILTER:SETTINGS:TYPE:CH  then  BXxBY/A/B/S ...
   std::unique_ptr<Trial> trial;
   for (int i = 2; i < argc; ++i) {
+    if (argv[i] == std::string("peer")) {
+      unsetenv("ADV");
+      fmt::print(" npp={:.1f}", trial->timePeer());
+      setenv("ADV", "1", 1);
+      fmt::print(" adv={:.1f}", trial->timePeer());
+      unsetenv("ADV");
+      continue;
+    }
+    if (argv[i] == std::string("impulse")) {
+      for (int side : {5, 15}) {
+        cv::Mat m = cv::Mat::zeros(64, 64, CV_32F);
+        m.at<float>(32, 32) = 1;
+        Image im = fromMat(m);
+        Rig* none = nullptr;
+        (void)none;
+        PlanRunner r(device);
+        FilterCall c{
+            im, 1,
+            findFilter("gaussian").complete(findFilter("gaussian").defaultVariant(), {{"radius", side / 2}})};
+        r.prepare(findFilter("gaussian").defaultVariant().plan(c, {}), im);
+        download(device, r.view({1}));
+        peerOf("gaussian", c).run(r.view({0}), r.view({1}));
+        usleep(200000);
+        Image o = download(device, r.view({1}));
+        for (int y = 0; y < 3; ++y) {
+          for (int x = 0; x <= side / 2; ++x) fmt::print(" {:.8f}", o.at(32 + x, 32 + y));
+          fmt::print("\n");
+        }
+      }
+      continue;
+    }
     int bx, by, a = 0, b = 0, s = 0;
     if (sscanf(argv[i], "%dx%d/%d/%d/%d", &bx, &by, &a, &b, &s) >= 2) {
       for (auto [n, v] : {std::pair{"A", a}, {"B", b}, {"S", s}})

@@ -55,6 +55,7 @@ __vaddus4(0xF0010203, 0x20010101 * one) == 0xFF020304 && __vabsdiffu4(0x01090000
 __vmaxs2(0xFFFF0001, 0x00010002 * one) == 0x00010002 && __vsubss4(0x80, one) == 0x80 && __vavgu4(1, 2 * one) == 2
 __vcmpgtu4(0x0200, 0x0101 * one) == 0xFF00 && __vsadu4(0x0105, 0x0401 * one) == 7
 __dp4a(0x01020304u * one, 0x01010101u, 5u) == 15 && __dp4a(0xFF * one, 2, 0) == -2
+__dp2a_lo(0x01000002u * one, 0x09090305u, 1u) == 779 && __dp2a_hi(0x0002FFFF * one, -0x00FD0000, 0) == -5
 std::numeric_limits<uint8_t>::max() == 255 && std::numeric_limits<short>::lowest() == -32768 && std::clamp(7, 0, one) == 1
 cv::saturate_cast<uchar>(300.0f * one) == 255 && __ldg(in + t) == 1 && sizeof(uchar3) == 3 && alignof(float4) == 16
 const uint3 index = threadIdx; const dim3 size = blockDim; return make_int2(index.x, size.x).y == 64)");
