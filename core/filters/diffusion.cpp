@@ -12,11 +12,11 @@ namespace {
 class DiffusionPlan {
  public:
   DiffusionPlan(const FilterCall& call, BlockSize block) : call_(call), block_(block) {
-    addFloatCopy(plan_, block, original_, static_cast<float>(call.fullScale));
-    addFloatCopy(plan_, block, u_, static_cast<float>(call.fullScale));
+    fillFromInput(original_);
   }
 
   Plan inTwoPasses(bool overwriteW) {
+    fillFromInput(u_);
     BufferId w = plan_.add({"W", floats_});
     for (int iteration = 0; iteration < call_.integer("iterations"); ++iteration) {
       add("diffusionCurvature", {u_, w, call_.real("sigma")});
@@ -29,6 +29,7 @@ class DiffusionPlan {
   }
 
   Plan fused() {
+    fillFromInput(u_);
     BufferId next = plan_.add({"next u", floats_});
     for (int iteration = 0; iteration < call_.integer("iterations"); ++iteration, std::swap(u_, next)) {
       add("diffusionTiled",
@@ -40,18 +41,24 @@ class DiffusionPlan {
   }
 
   Plan severalAtOnce() {
-    const int mostAtOnce = getenv("S") ? atoi(getenv("S")) : 2;  // KNOB
-    BufferId next = plan_.add({"next u", floats_});
-    for (int left = call_.integer("iterations"); left > 0; left -= mostAtOnce, std::swap(u_, next)) {
-      const int now = std::min(left, mostAtOnce);
-      plan_.launches.push_back(
-          overPatches("diffusionTuned", floats_, block_, steppingRule(floats_, 2 * now, 3), u_, next,
-                      {original_, call_.real("sigma"), call_.real("lambda"), call_.real("tau"), now}));
+    constexpr int mostAtOnce = 2;  // with more, the halo costs more than the traffic that they save
+    const std::array targets{u_, plan_.add({"next u", floats_})};
+    u_ = original_;
+    for (int done = 0; done < call_.integer("iterations"); done += mostAtOnce) {
+      const int now = std::min(call_.integer("iterations") - done, mostAtOnce);
+      const BufferId next = targets.at(done / mostAtOnce % 2);
+      plan_.launches.push_back(overPatches(
+          "diffusionTuned", floats_, block_, steppingRule(floats_, 2 * now, 2), std::exchange(u_, next), next,
+          {original_, call_.real("sigma"), call_.real("lambda"), call_.real("tau"), now}));
     }
     return finish();
   }
 
  private:
+  void fillFromInput(BufferId target) {
+    addFloatCopy(plan_, block_, target, static_cast<float>(call_.fullScale));
+  }
+
   void add(std::string kernel, std::vector<Argument> arguments) {
     plan_.launches.push_back(overPixels(std::move(kernel), floats_, block_, std::move(arguments)));
   }

@@ -49,7 +49,7 @@ Plan tiled(const FilterCall& call, BlockSize block) {
 }
 
 Plan tuned(const FilterCall& call, BlockSize block) {
-  const int mostAtOnce = getenv("S") ? atoi(getenv("S")) : 4;  // KNOB
+  constexpr int mostAtOnce = 4;  // with more, the halo costs more than the traffic that they save
   int steps = call.integer("steps");
   int launches = (steps + mostAtOnce - 1) / mostAtOnce;
   Plan plan = startPlan(call, PixelType::F32);

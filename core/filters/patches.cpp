@@ -11,10 +11,6 @@ namespace {
 constexpr int chunkBytes = 16;
 constexpr int slideLength = 16;
 
-int knob(const char* name, int usual) {              // KNOB
-  return getenv(name) ? atoi(getenv(name)) : usual;  // KNOB
-}  // KNOB
-
 int roundedUp(std::int64_t count, int unit) {
   return static_cast<int>((count + unit - 1) / unit * unit);
 }
@@ -60,24 +56,24 @@ Patch patchFor(const Layout& layout, BlockSize block, const PatchRule& rule) {
 
 }  // namespace
 
+// The shares were measured on an H100. Smaller ones repeat more of the halo and of a thread's setting up;
+// larger ones leave multiprocessors idle at the start and the end.
 PatchRule stripRule(const Layout& layout, int radius, int bytes) {
-  return {{samplesIn(bytes, layout), knob("A", 8) * 16 / std::max(bytes, 8)},
+  return {{samplesIn(bytes, layout), 6 * chunkBytes / std::max(bytes, 8)},
           {samplesIn(chunkBytes, layout), 1},
           radius};
 }
 
 PatchRule columnRule(const Layout& layout, int radius) {
-  return {{knob("B", 8) * (layout.channels == 1 ? 2 : layout.channels) / 2, knob("A", 4)},
-          {slideLength * layout.channels, slideLength},
-          radius};
+  return {{4 * std::max(layout.channels, 2), 4}, {slideLength * layout.channels, slideLength}, radius};
 }
 
 PatchRule separableRule(const Layout& layout, int radius) {
-  return {{knob("B", 4), knob("A", 4)}, {slideLength * layout.channels, slideLength}, radius, 1, true};
+  return {{4, 8}, {slideLength * layout.channels, slideLength}, radius, 1, true};
 }
 
 PatchRule steppingRule(const Layout& layout, int reach, int planes) {
-  return {{knob("B", 8), knob("A", 3)}, {samplesIn(chunkBytes, layout), 1}, reach, planes};
+  return {{8, 3}, {samplesIn(chunkBytes, layout), 1}, reach, planes};
 }
 
 Launch overPatches(std::string kernel, const Layout& layout, BlockSize block, const PatchRule& rule,

@@ -62,34 +62,30 @@ __global__ void diffusionTiled(Pitched<const float> u, Pitched<float> next, Pitc
   }
 }
 
-// Takes one or two iterations, each with both passes.
+// Takes `iterations` of them, each with both passes. f stays in global memory, which leaves room for a larger
+// patch.
 __global__ void diffusionTuned(Pitched<const float> u, Pitched<float> next, int samples, int rows,
                                Pitched<const float> f, float sigma, float lambda, float tau, int iterations) {
-  const Stage<float> uStage(u, samples, rows, 2 * iterations);
-  const Stage<float> fStage(f, samples, rows, 2 * iterations, uStage.end());
-  const Plane<float> w = fStage.plane(1);
-  if (uStage.rows() <= 0) return;
-  fStage.startLoading(Reflect101);
-  uStage.load(Reflect101);
-  fStage.finishLoading(Reflect101);
-
-  const Passes passes(uStage, 2 * iterations - 1);
-  const auto iterate = [&](auto to, int reach) {
-    passes.run(uStage.plane(), w, reach + 1,
-               [=](auto at, int /*sample*/, int /*y*/) { return curvatureAt<Divisor>(at, 0, 0, sigma); });
-    __syncthreads();
-    passes.run(w, to, reach, [&](auto at, int sample, int y) {
-      // A row of the border must equal its mirror image to the last bit, so it sums south before north.
-      const bool upsideDown = reach > 0 && !u.contains(0, uStage.top() + y);
-      const auto upright = [=](int dx, int dy) { return upsideDown ? at(dx, -dy) : at(dx, dy); };
-      return stepAt(upright, 0, 0, uStage(sample, y), fStage(sample, y), lambda, tau);
-    });
+  const Stage<float> stage(u, samples, rows, 2 * iterations);
+  if (!stage.load(Reflect101)) return;
+  const Passes passes(stage, 2 * iterations - 1);
+  const Plane<float> w = stage.plane(1);
+  const auto curvature = [=](auto at, int /*sample*/, int /*y*/) {
+    return curvatureAt<Divisor>(at, 0, 0, sigma);
   };
-  if (iterations == 2) {
-    iterate(uStage.plane(), 2);
+  const auto updated = [&, original = stage.patchOf(f)](auto at, int sample, int y) {
+    return stepAt(at, 0, 0, stage(sample, y), original(sample, y), lambda, tau);
+  };
+#pragma unroll 1
+  for (int reach = 2 * iterations - 2;; reach -= 2) {
+    passes.run(stage.plane(), w, passes.within(reach + 1), curvature);
     __syncthreads();
+    if (reach == 0) break;
+    passes.run(w, stage.plane(), passes.inImageWithin(reach), updated);
+    __syncthreads();
+    passes.mirrorBorder(reach);
   }
-  iterate(uStage.patchOf(next), 0);
+  passes.run(w, stage.patchOf(next), passes.within(0), updated);
 }
 
 void addDiffusion(KernelTable& table) {

@@ -61,10 +61,10 @@ __global__ void heatTuned(Pitched<const float> heat, Field next, int samples, in
     return at(0, 0) + rate * ((at(1, 0) + at(-1, 0)) + (at(0, 1) + at(0, -1)) - 4 * at(0, 0));
   };
   for (int step = 1; step < steps; ++step) {
-    passes.run(stage.plane((step - 1) % 2), stage.plane(step % 2), steps - step, conducted);
+    passes.run(stage.plane((step - 1) % 2), stage.plane(step % 2), passes.within(steps - step), conducted);
     __syncthreads();
   }
-  passes.run(stage.plane((steps - 1) % 2), stage.patchOf(next), 0, conducted);
+  passes.run(stage.plane((steps - 1) % 2), stage.patchOf(next), passes.within(0), conducted);
 }
 
 // Faulty: __syncthreads() holds back one block's threads, and no other block's.

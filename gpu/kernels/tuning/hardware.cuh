@@ -43,6 +43,14 @@ __device__ inline void waitForCopies() {
 #endif
 }
 
+/// Asks for whole chunks of 16 bytes to be brought into the L2 cache, and does not wait. Before Hopper that
+/// cache may be too small to keep them.
+__device__ inline void prefetch([[maybe_unused]] const void* from, [[maybe_unused]] int bytes) {
+#if PTX_LEVEL >= 900
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(from), "r"(bytes));
+#endif
+}
+
 /// One instruction, where exp2f() takes four to keep denormal results.
 __device__ inline float quickExp2(float x) {
 #if PTX_LEVEL > 0

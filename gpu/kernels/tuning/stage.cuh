@@ -4,35 +4,11 @@
 #include "gpu/kernels/tile.cuh"
 #include "gpu/kernels/tuning/dealing.cuh"
 #include "gpu/kernels/tuning/hardware.cuh"
+#include "gpu/kernels/tuning/plane.cuh"
 
 // Tuned kernels take a row for a run of samples, in which a pixel's neighbour is `channels` further on. A
 // block works on a patch of `samples` × `rows`, which is right for any number of threads.
 namespace seamscope::KERNEL_BUILD {
-
-/// Walks down a column. That is an addition a row, where an index into global memory takes a dozen
-/// instructions.
-template <typename T, typename Index>
-struct Cursor {
-  T* at;
-  Index pitch;
-
-  /// The place that it was at.
-  __device__ T* next() {
-    T* here = at;
-    at += pitch;
-    return here;
-  }
-};
-
-/// Samples by their place in the patch, which may be negative.
-template <typename T, typename Index = int>
-struct Plane {
-  T* origin;
-  Index pitch;
-
-  __device__ T& operator()(int sample, int y) const { return origin[y * pitch + sample]; }
-  __device__ Cursor<T, Index> downFrom(int sample, int y) const { return {&(*this)(sample, y), pitch}; }
-};
 
 /// A block's patch of an image in shared memory, with the pixels up to `reach` away and the border filled in.
 /// So what computes from it has no case for the image's edge. core/filters/patches.cpp sizes it.
@@ -40,7 +16,7 @@ template <typename T>
 class Stage {
  public:
   /// `samples` is a multiple of 16 bytes.
-  __device__ Stage(Pitched<const T> image, int samples, int rows, int reach, void* memory = sharedMemory)
+  __device__ Stage(Pitched<const T> image, int samples, int rows, int reach)
       : image_(image),
         left_(static_cast<std::ptrdiff_t>(blockIdx.x) * samples),
         top_(static_cast<int>(blockIdx.z * gridDim.y + blockIdx.y) * rows),
@@ -52,55 +28,19 @@ class Stage {
             min(static_cast<long long>(image.width) * image.channels - left_, 0LL + samples + margin_))) {
     // An odd number of chunks, so that threads in different rows use different banks.
     const int pitch = (samples + 2 * margin_) | chunk;
-    plane_ = {static_cast<T*>(memory) + reach * pitch + margin_, pitch};
+    plane_ = {reinterpret_cast<T*>(sharedMemory) + reach * pitch + margin_, pitch};
   }
 
   /// Every thread of the block must call this. It ends with a barrier, and is false for a patch that lies
   /// below the image.
   __device__ bool load(Border border) const {
     if (rows() <= 0) return false;
-    startLoading(border);
-    finishLoading(border);
-    return true;
-  }
-
-  /// The halves of load(), for a kernel that has two stages on their way at once.
-  __device__ void startLoading(Border border) const {
-    const T* patch = image_.data + left_;
-    const int chunks = (samples_ + 2 * margin_) / chunk;
-    if (!nearSide() && top_ >= reach_ && top_ + rows_ + reach_ <= image_.height) {
-      return Runs(chunks, rows_ + 2 * reach_).forEach([&](int column, int top, int end) {
-        auto from = patchOf(image_).downFrom(column * chunk - margin_, top - reach_);
-        auto to = plane_.downFrom(column * chunk - margin_, top - reach_);
-#pragma unroll 2
-        for (int row = top; row < end; ++row) startCopy(to.next(), from.next(), 16);
-      });
-    }
-    const int first = static_cast<int>(max(0LL - left_, 0LL - margin_));
-    Cells(chunks, rows_ + 2 * reach_).forEach([&](int column, int row) {
-      const int sample = column * chunk - margin_;
-      const int y = borderIndex(top_ + row - reach_, image_.height, border);
-      const int count = y < 0 || sample < first ? 0 : min(max(toEnd_ - sample, 0), 0 + chunk);
-      const T* from = count == 0 ? patch : patch + y * (image_.pitch / size) + sample;
-      startCopy(&plane_(sample, row - reach_), from, count * size);
-    });
-  }
-
-  __device__ void finishLoading(Border border) const {
+    copyRows(border);
     waitForCopies();
     __syncthreads();
-    if (border == Constant || !nearSide()) return;
-    const int channels = image_.channels, band = reach_ * channels;
-    Cells(2 * band, rows_ + 2 * reach_).forEach([&](int column, int row) {
-      const bool before = column < band;
-      const long long sample = column - band + (before ? -left_ : toEnd_);
-      if (sample < -margin_ || sample >= samples_ + margin_) return;
-      const int pixel = smallQuotient(column, channels), x = pixel - reach_ + (before ? 0 : image_.width);
-      plane_(static_cast<int>(sample), row - reach_) =
-          image_(borderIndex(x, image_.width, border),
-                 borderIndex(top_ + row - reach_, image_.height, border), column - pixel * channels);
-    });
-    __syncthreads();
+    readAhead();
+    fillSides(border);
+    return true;
   }
 
   /// After a barrier, calls `work(sample, x, y)` once for each sample whose window leaves the image. Every
@@ -127,37 +67,22 @@ class Stage {
   }
 
   /// Of the patch's part that is inside the image.
-  __device__ int samples() const {
-    return min(samples_, toEnd_);
-  }
-  __device__ int rows() const {
-    return min(rows_, image_.height - top_);
-  }
-  __device__ int channels() const {
-    return image_.channels;
-  }
-  __device__ std::ptrdiff_t left() const {
-    return left_;
-  }
-  __device__ int top() const {
-    return top_;
-  }
+  __device__ int samples() const { return min(samples_, toEnd_); }
+  __device__ int rows() const { return min(rows_, image_.height - top_); }
+  __device__ int channels() const { return image_.channels; }
+  __device__ Pitched<const T> image() const { return image_; }
+  __device__ std::ptrdiff_t left() const { return left_; }
+  __device__ int top() const { return top_; }
   /// Whether the left or right border is within reach.
-  __device__ bool nearSide() const {
-    return left_ < margin_ || toEnd_ < samples_ + margin_;
-  }
+  __device__ bool nearSide() const { return left_ < margin_ || toEnd_ < samples_ + margin_; }
 
-  __device__ T& operator()(int sample, int y) const {
-    return plane_(sample, y);
-  }
+  __device__ T& operator()(int sample, int y) const { return plane_(sample, y); }
   /// Its own, or one of the same shape in the shared memory that follows.
   __device__ Plane<T> plane(int number = 0) const {
     return {&plane_(0, number * (rows_ + 2 * reach_)), plane_.pitch};
   }
   /// Where the free shared memory starts.
-  __device__ T* end() const {
-    return &plane_(-margin_, rows_ + reach_);
-  }
+  __device__ T* end() const { return &plane_(-margin_, rows_ + reach_); }
 
   /// The same patch of another image.
   template <typename Sample>
@@ -169,6 +94,54 @@ class Stage {
  private:
   static constexpr int size = sizeof(T);
   static constexpr int chunk = 16 / size;
+
+  __device__ void copyRows(Border border) const {
+    const T* patch = image_.data + left_;
+    const int chunks = (samples_ + 2 * margin_) / chunk;
+    if (!nearSide() && top_ >= reach_ && top_ + rows_ + reach_ <= image_.height) {
+      return Runs(chunks, rows_ + 2 * reach_).forEach([&](int column, int top, int end) {
+        auto from = patchOf(image_).downFrom(column * chunk - margin_, top - reach_);
+        auto to = plane_.downFrom(column * chunk - margin_, top - reach_);
+#pragma unroll 2
+        for (int row = top; row < end; ++row) startCopy(to.next(), from.next(), 16);
+      });
+    }
+    const int first = static_cast<int>(max(0LL - left_, 0LL - margin_));
+    Cells(chunks, rows_ + 2 * reach_).forEach([&](int column, int row) {
+      const int sample = column * chunk - margin_;
+      const int y = borderIndex(top_ + row - reach_, image_.height, border);
+      const int count = y < 0 || sample < first ? 0 : min(max(toEnd_ - sample, 0), 0 + chunk);
+      const T* from = count == 0 ? patch : patch + y * (image_.pitch / size) + sample;
+      startCopy(&plane_(sample, row - reach_), from, count * size);
+    });
+  }
+
+  /// Blocks load together and then compute together, and the bus would be idle meanwhile. So each asks for as
+  /// much as a patch holds, from where later blocks will load.
+  __device__ void readAhead() const {
+    if (threadIdx.x + threadIdx.y > 0) return;
+    constexpr int ahead = 8 << 20;  // on an H100, 4 MB gains less and 16 MB nothing
+    const int bytes = samples_ * rows_ * size;
+    const long long from = top_ * image_.pitch + 1LL * blockIdx.x * bytes + ahead;
+    const long long rest = image_.height * image_.pitch - from;
+    if (rest > 0)
+      prefetch(reinterpret_cast<const u8*>(image_.data) + from, static_cast<int>(min(rest, 0LL + bytes)));
+  }
+
+  __device__ void fillSides(Border border) const {
+    if (border == Constant || !nearSide()) return;
+    const int channels = image_.channels, band = reach_ * channels;
+    Cells(2 * band, rows_ + 2 * reach_).forEach([&](int column, int row) {
+      const bool before = column < band;
+      const long long sample = column - band + (before ? -left_ : toEnd_);
+      if (sample < -margin_ || sample >= samples_ + margin_) return;
+      const int pixel = smallQuotient(column, channels), x = pixel - reach_ + (before ? 0 : image_.width);
+      plane_(static_cast<int>(sample), row - reach_) =
+          image_(borderIndex(x, image_.width, border),
+                 borderIndex(top_ + row - reach_, image_.height, border), column - pixel * channels);
+    });
+    __syncthreads();
+  }
 
   Pitched<const T> image_;
   std::ptrdiff_t left_;

@@ -6,6 +6,14 @@
 // shrinks with each, so the image crosses the memory bus once for all of them.
 namespace seamscope::KERNEL_BUILD {
 
+/// Samples and rows, by their place in the patch. The ends are not part of it.
+struct Extent {
+  int left;
+  int right;
+  int top;
+  int bottom;
+};
+
 /// The passes of a block over its patch and the pixels up to `reach` from it.
 class Passes {
  public:
@@ -14,15 +22,28 @@ class Passes {
         reach_(reach),
         runs_(stage.samples() + 2 * reach * stage.channels(), stage.rows() + 2 * reach) {}
 
-  /// Stores `valueOf(at, sample, y)` in `to`, as far as `reach`. `at(dx, dy)` is the 3×3 window of `from`
-  /// there, which rolls down through registers.
+  __device__ Extent within(int reach) const {
+    const int band = reach * stage_.channels();
+    return {-band, stage_.samples() + band, -reach, stage_.rows() + reach};
+  }
+
+  __device__ Extent inImageWithin(int reach) const {
+    const Pitched<const float> image = stage_.image();
+    const Extent all = within(reach);
+    return {static_cast<int>(max(0LL + all.left, 0LL - stage_.left())),
+            static_cast<int>(min(0LL + all.right, 1LL * image.width * image.channels - stage_.left())),
+            max(all.top, -stage_.top()), min(all.bottom, image.height - stage_.top())};
+  }
+
+  /// Stores `valueOf(at, sample, y)` in `to`. `at(dx, dy)` is the 3×3 window of `from` there, which rolls
+  /// down through registers.
   template <typename Target, typename ValueOf>
-  __device__ void run(Plane<float> from, Target to, int reach, ValueOf valueOf) const {
+  __device__ void run(Plane<float> from, Target to, Extent extent, ValueOf valueOf) const {
     const int channels = stage_.channels();
     runs_.forEach([&](int column, int first, int last) {
       const int sample = column - reach_ * channels;
-      const int top = max(first - reach_, -reach), end = min(last - reach_, stage_.rows() + reach);
-      if (sample < -reach * channels || sample >= stage_.samples() + reach * channels || top >= end) return;
+      const int top = max(first - reach_, extent.top), end = min(last - reach_, extent.bottom);
+      if (sample < extent.left || sample >= extent.right || top >= end) return;
       auto rows = from.downFrom(sample, top - 1);
       auto results = to.downFrom(sample, top);
       float window[3][3] = {};
@@ -43,6 +64,24 @@ class Passes {
         *results.next() = valueOf([&](int dx, int dy) { return window[dy + 1][dx + 1]; }, sample, y);
       }
     });
+  }
+
+  /// Gives the stage's samples beyond the image's edge the values of their mirror images, as far as `reach`.
+  /// Every thread of the block must call this, after a barrier.
+  __device__ void mirrorBorder(int reach) const {
+    const Extent all = within(reach), inside = inImageWithin(reach);
+    if (all.left == inside.left && all.right == inside.right && all.top == inside.top &&
+        all.bottom == inside.bottom)
+      return;
+    const Pitched<const float> image = stage_.image();
+    Cells(all.right - all.left, all.bottom - all.top).forEach([&](int column, int row) {
+      const int sample = all.left + column, y = all.top + row;
+      if (sample >= inside.left && sample < inside.right && y >= inside.top && y < inside.bottom) return;
+      const int x = static_cast<int>((stage_.left() + column) / image.channels) - reach;
+      stage_(sample, y) = stage_(sample + (borderIndex(x, image.width, Reflect101) - x) * image.channels,
+                                 borderIndex(stage_.top() + y, image.height, Reflect101) - stage_.top());
+    });
+    __syncthreads();
   }
 
  private:

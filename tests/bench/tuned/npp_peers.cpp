@@ -82,17 +82,9 @@ Peer triangularPeer(const Layout& layout) {
           filteredBy(shares)};
 }
 
-/// NPP has two Gaussians. Each row takes the quicker of those that are right.
+/// The mask's size fixes the sigma, at 0.4 + side / 5.
 Peer gaussianPeer(const FilterCall& call) {
   const int side = 2 * call.integer("radius") + 1;
-  if (getenv("ADV")) {                                                                              // KNOB
-    const auto weights = onDevice<float>(cv::getGaussianKernel(side, call.real("sigma"), CV_32F));  // KNOB
-    if (isFloat(call.image.type()))
-      return {calling(nppiFilterGaussAdvancedBorder_32f_C1R_Ctx, side, weights)};  // KNOB
-    return {calling(call.image.channels() == 1 ? nppiFilterGaussAdvancedBorder_8u_C1R_Ctx
-                                               : nppiFilterGaussAdvancedBorder_8u_C4R_Ctx,
-                    side, weights)};  // KNOB
-  }                                   // KNOB
   const NppiMaskSize mask = side == 5 ? NPP_MASK_SIZE_5_X_5 : NPP_MASK_SIZE_15_X_15;
   if (isFloat(call.image.type())) return {calling(nppiFilterGaussBorder_32f_C1R_Ctx, mask)};
   return {calling(

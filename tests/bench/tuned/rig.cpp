@@ -57,6 +57,11 @@ double Rig::timeCopy() {
   });
 }
 
+void Rig::launchOnce(const Plan& plan) {
+  Progress progress;
+  device_.run(sets_.front().prepare(plan, image_), {}, progress);
+}
+
 double Rig::timeOnDefaultStream(const std::function<void(const PlanRunner&)>& queue) {
   const cuda::Event start = cuda::makeEvent();
   const cuda::Event end = cuda::makeEvent();

@@ -22,6 +22,7 @@ class Rig {
   Timed time(const Peer& peer);
   /// A device-to-device copy of the image's bytes, on the same.
   double timeCopy();
+  void launchOnce(const Plan& plan);
 
  private:
   /// The median of some batches, each of which `queue`s a run on every set several times over.
