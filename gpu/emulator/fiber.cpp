@@ -1,5 +1,6 @@
 #include "gpu/emulator/fiber.hpp"
 
+#include <atomic>
 #include <memory>
 #include <vector>
 
@@ -9,6 +10,8 @@ namespace {
 // Not a multiple of the page size: a block's stack tops would all compete for the same few cache sets.
 constexpr std::size_t stagger = 768;
 std::size_t stackBytes = 64 * 1024 + stagger;
+
+std::atomic<std::size_t> fibers = 0;
 
 }  // namespace
 
@@ -22,12 +25,19 @@ Fiber::Fiber()
                 pause(Stop::Finished);
               }
               return std::move(scheduler_);
-            }) {}
+            }) {
+  ++fibers;
+}
 
 // Boost would end it with an exception, which AddressSanitizer cannot follow on a stack that it does not
 // know.
 Fiber::~Fiber() {
+  --fibers;
   if (stop_ == Stop::Finished) start(nullptr, nullptr);
+}
+
+Fiber::Stacks Fiber::allStacks() {
+  return {fibers, stackBytes};
 }
 
 void Fiber::deepenStacks() {

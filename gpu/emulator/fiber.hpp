@@ -22,6 +22,13 @@ class Fiber {
   /// The calling core's fiber of that number, made on first use.
   static Fiber& pooled(std::size_t number);
 
+  struct Stacks {
+    std::size_t count;
+    std::size_t bytesEach;
+  };
+  /// Those of all cores. Each keeps as many as the largest block with a barrier that it has run.
+  static Stacks allStacks();
+
   /// The previous task must have finished.
   Stop start(Task task, void* argument) {
     task_ = task;

@@ -8,10 +8,12 @@
 #include <QMenuBar>
 #include <QStatusBar>
 #include <random>
+#include <thread>
 
 #include "core/files/load_image.hpp"
 #include "core/files/save_image.hpp"
 #include "core/image/convert.hpp"
+#include "gpu/emulator/fiber.hpp"
 #include "gui/files/qt_images.hpp"
 #include "gui/files/recent_files.hpp"
 #include "gui/pages.hpp"
@@ -166,6 +168,25 @@ TEST_P(Habits, TwoHundredRapidChangesEndOnTheRightPictureWithFlatMemory) {
   start(jobOf("sobel/plain", noise(layouts[0])));
   for (const Qt::Key key : {Qt::Key_I, Qt::Key_P, Qt::Key_H}) press(key);
 
+  const auto open = [&](const std::string& name) {
+    window->opener().openFile(folder / name);
+    waitUntil([&] { return text("imageName") == name && window->statusBar()->currentMessage().isEmpty(); });
+  };
+  const auto visitPages = [&] {
+    for (const Qt::Key key : {Qt::Key_S, Qt::Key_D, Qt::Key_R, Qt::Key_S}) {
+      press(key);
+      settle();
+    }
+  };
+  // A software OpenGL compiles, and keeps, code for each view and kind of texture when it first meets them.
+  for (const char* name : {"0.npy", "1.npy", "2.npy"}) {
+    open(name);
+    for (const char* filter : {"gradient", "sobel"}) {
+      choose("filter", filter);
+      visitPages();
+    }
+  }
+
   std::mt19937 random(7);
   const auto change = [&](int step) {
     if (step % 3 == 0)
@@ -180,17 +201,16 @@ TEST_P(Habits, TwoHundredRapidChangesEndOnTheRightPictureWithFlatMemory) {
       QTest::qWait(static_cast<int>(random() % 12));
     }
     press(Qt::Key_R);
-    window->opener().openFile(folder / "1.npy");
-    waitUntil(
-        [&] { return text("imageName") == "1.npy" && window->statusBar()->currentMessage().isEmpty(); });
-    // A kernel without barriers: for one with them, each core of the emulator keeps stacks from its first use
-    // on.
+    open("1.npy");
     choose("filter", "sobel");
     choose("variant", "short-grid");
     click("block13x7");
-    settle();
+    visitPages();  // so that the gallery holds the same each time
     QTest::qWait(100);
-    return heapBytes();
+    // Which core met which block is chance, so their stacks are held against a bound of their own.
+    const auto stacks = emulator::Fiber::allStacks();
+    EXPECT_LE(stacks.count, (std::thread::hardware_concurrency() + 1) * LaunchLimits().threads);
+    return heapBytes() - static_cast<double>(stacks.count * stacks.bytesEach);
   };
   const double afterFirst = burst();
   // One change that leaked its smallest picture would make that 7 MB.
