@@ -42,7 +42,7 @@ TEST_F(Command, AMatchIsStatusZeroAndTheDocumentedJson) {
   EXPECT_EQ(report.erase("seed"), 1);
   EXPECT_EQ(report, json::parse(R"({
     "schema": 1, "verdict": "match", "device": "emulator", "device_name": "CPU emulator",
-    "filter": "sobel", "variant": "plain", "parameters": {"norm": "half"}, "block": "16x16", "shake": false,
+    "filter": "sobel", "variant": "tuned", "parameters": {"norm": "half"}, "block": "16x16", "shake": false,
     "image": {"width": 70, "height": 50, "channels": 3, "type": "u8"},
     "output": {"width": 70, "height": 50, "channels": 3, "type": "u8"},
     "difference": {"pixels": 0, "max": 0, "psnr": null, "tolerance": 0, "rounding": 0, "unwritten": 0,

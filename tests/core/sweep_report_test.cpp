@@ -72,8 +72,8 @@ TEST(SweepSummary, TellsRoundingAndASteadyErrorFromADependence) {
   EXPECT_EQ(sweepSummary(sweep),
             "The same but for rounding for both block sizes; 8×8 is fastest; 64×64 could not be launched");
   EXPECT_EQ(sweepSummary({sweep[2]}), "No block size could be launched");
-  sweep = {timed({8, 8}, 1), timed({4, 4}, 1)};
-  for (SweptBlock& swept : sweep) swept.outcome.diagnosis.verdict = Verdict::Defect;
+  sweep = {timed({8, 8}, 1, 0, Verdict::Defect), timed({4, 4}, 1, 0, Verdict::Defect)};
+  for (SweptBlock& swept : sweep) swept.sameAsFirst = true;
   EXPECT_EQ(sweepSummary(sweep), "Identical for both block sizes, but both are wrong");
 }
 

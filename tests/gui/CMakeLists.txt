@@ -9,3 +9,8 @@ seamscope_add_tests(gui_tests
   PROPERTIES RESOURCE_LOCK display)
 target_precompile_headers(gui_tests PRIVATE <QApplication> <QMainWindow> <QOpenGLWidget> <QTest> <gmock/gmock.h>)
 add_dependencies(gui_tests seamscope)
+
+# A server may have no database of file types.
+gtest_discover_tests(gui_tests TEST_FILTER "*ADumpAsksForItsShape/emulator" TEST_PREFIX NoFileTypes.
+                     DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                     PROPERTIES RESOURCE_LOCK display ENVIRONMENT XDG_DATA_DIRS=/nonexistent)
