@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "core/plan/device.hpp"
 
 namespace seamscope {
@@ -30,7 +32,8 @@ std::size_t sharedBytesOf(const Layout& layout, const PatchRule& rule, Patch pat
   return rows * (rule.planes * sampleBytes(layout.type) * pitch + folds);
 }
 
-Patch patchFor(const Layout& layout, BlockSize block, const PatchRule& rule) {
+Patch patchFor(const Layout& layout, BlockSize block, PatchRule rule) {
+  rule.unit.samples = std::lcm(rule.unit.samples, layout.channels);
   // Where the halo is computed too, it is part of the threads' shares.
   const Patch halo = rule.planes > 1 ? Patch{2 * marginOf(layout, rule.reach), 2 * rule.reach} : Patch{};
   const auto side = [](std::int64_t threads, int share, int beside, std::int64_t whole, int unit) {
@@ -94,6 +97,14 @@ Plan patchPass(std::string kernel, const FilterCall& call, BlockSize block, cons
   plan.launches = {
       overPatches(std::move(kernel), call.image.layout(), block, rule, inputBuffer, outputBuffer, extras)};
   return plan;
+}
+
+std::optional<BlockSize> patchPixels(const Variant& variant, const Plan& plan) {
+  // Its other launches convert a type, and need no shared memory.
+  const auto launch = std::ranges::find_if(plan.launches, &Launch::sharedBytes);
+  if (variant.name != "tuned" || launch == plan.launches.end()) return std::nullopt;
+  return BlockSize{std::get<int>(launch->arguments[2]) / plan.buffers[inputBuffer.index].layout.channels,
+                   std::get<int>(launch->arguments[3])};
 }
 
 std::string instance(std::string_view kernel, PixelType type, std::string_view more) {

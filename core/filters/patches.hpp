@@ -15,7 +15,7 @@ struct Patch {
 struct PatchRule {
   /// For each of the block's threads.
   Patch share;
-  /// A patch is a multiple of this.
+  /// A patch is a multiple of this, and of whole pixels.
   Patch unit;
   int reach = 0;
   /// Planes of the stage's shape.
@@ -40,6 +40,9 @@ Launch overPatches(std::string kernel, const Layout& layout, BlockSize block, co
 /// One such launch, from the input to an output of its type.
 Plan patchPass(std::string kernel, const FilterCall& call, BlockSize block, const PatchRule& rule,
                const std::vector<Argument>& extras = {});
+
+/// The pixels that a block of a tuned variant computes. Unset for other variants, where a thread is a pixel.
+std::optional<BlockSize> patchPixels(const Variant& variant, const Plan& plan);
 
 /// "medianMerging<u8, 2>".
 std::string instance(std::string_view kernel, PixelType type, std::string_view more);

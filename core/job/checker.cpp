@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "core/filters/patches.hpp"
 #include "core/image/convert.hpp"
 #include "core/job/check_notes.hpp"
 #include "core/job/foreign_check.hpp"
@@ -67,6 +68,8 @@ Outcome Checker::checkBuiltIn(Job job, Device& device, Progress& progress, Check
   references_.focusOn(filter, call);
 
   const Plan plan = variant.plan(call, job.block);
+  const std::optional<BlockSize> patch = patchPixels(variant, plan);
+  if (patch) observer.patchChosen(*patch);
   const Examination examination{runnerOn(plan.timeoutSeconds > 0 ? device.sandbox().device() : device),
                                 progress, observer, tracing_.get()};
   isTraced(job) ? tracing_->start(subjectOf(plan, variant, call, job.block), device) : tracing_->forgo();
@@ -84,7 +87,8 @@ Outcome Checker::checkBuiltIn(Job job, Device& device, Progress& progress, Check
   job.tolerance = reference.tolerance = job.tolerance.value_or(reference.tolerance);
   observer.referenceReady(reference);
 
-  Outcome outcome{.job = job, .device = device.info(), .input = call.image, .notes = input_.notes};
+  Outcome outcome{
+      .job = job, .device = device.info(), .input = call.image, .notes = input_.notes, .patch = patch};
   outcome.evidence = examination.gather(result, {.reference = reference, .judged = judged});
   examination.complete(plan, schedule, result, outcome);
   outcome.evidence.toleranceGiven = !usesOwnTolerance;

@@ -13,6 +13,8 @@ class CheckObserver {
   /// Where the kernel's file has a say in it.
   virtual void blockChosen(BlockSize /*block*/) {}
   virtual void inputReady(const Image& /*input*/) {}
+  /// Before the result, for an outcome that will have one.
+  virtual void patchChosen(BlockSize /*patch*/) {}
   /// The result is still on the device only.
   virtual void resultReady(Device& /*device*/, const DeviceResult& /*result*/) {}
   /// Between the other two, unless the reference was at hand.

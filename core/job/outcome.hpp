@@ -28,7 +28,10 @@ struct Outcome {
   std::optional<Performance> performance;
   /// For a job with a recipe.
   std::optional<KernelSummary> kernel;
+  /// The pixels that a block computes, where a thread is known to take several.
+  std::optional<BlockSize> patch;
 
+  BlockSize blockPixels() const { return patch.value_or(job.block); }
   bool isDefect() const { return diagnosis.verdict == Verdict::Defect; }
   /// A user's kernel may give other channels than it takes.
   const Layout& resultLayout() const { return evidence.comparison.output.layout(); }

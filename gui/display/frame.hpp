@@ -35,6 +35,7 @@ struct Picture {
   std::shared_ptr<Texture> texture;
   /// For heat, the HeatScale's tolerance and largest error.
   DisplayRange range;
+  /// In pixels.
   BlockSize block;
   Scale scale = Scale::Values;
   bool operator==(const Picture&) const = default;
@@ -66,6 +67,8 @@ struct Frame {
   /// The result is another program's output, whose block may not be known.
   bool madeElsewhere = false;
   bool blockKnown = true;
+  /// The result's block in threads, where a thread takes several pixels.
+  std::optional<BlockSize> threads;
   /// Why the result came by read-back, in a clause; empty when it came by interop.
   std::string whyReadBack;
   /// Why there are no pictures at all, in a sentence.

@@ -6,6 +6,7 @@ namespace seamscope {
 
 void FrameBuilder::begin(const Job& job, const DeviceInfo& device, Listener listener) {
   block_ = job.block;
+  threads_.reset();
   scope_ = job.scope;
   frame_.device = device;
   ownKernel_ = job.recipe.has_value();
@@ -26,7 +27,13 @@ void FrameBuilder::inputReady(const Image& input) {
   publish(View::Input);
 }
 
+void FrameBuilder::patchChosen(BlockSize patch) {
+  threads_ = std::exchange(block_, patch);
+  frame_[View::Input].block = patch;
+}
+
 void FrameBuilder::resultReady(Device& device, const DeviceResult& result) {
+  frame_.threads = threads_;
   unlessTooLarge([&] {
     maker_.pool().dropOtherSizes(frame_.input);  // the views have let go of the last image by now
     maker_.setResult(frame_, bringToScreen(device, result.output),

@@ -16,6 +16,7 @@ class FrameBuilder final : public CheckObserver {
 
   void blockChosen(BlockSize block) override { block_ = block; }
   void inputReady(const Image& input) override;
+  void patchChosen(BlockSize patch) override;
   void resultReady(Device& device, const DeviceResult& result) override;
   void waitingForReference() override;
   void referenceReady(const Reference& reference) override;
@@ -30,6 +31,7 @@ class FrameBuilder final : public CheckObserver {
   Listener listener_;
   Frame frame_;
   BlockSize block_;
+  std::optional<BlockSize> threads_;
   bool ownKernel_ = false;
   bool madeElsewhere_ = false;
   bool blockKnown_ = true;

@@ -56,11 +56,12 @@ void Presenter::refresh() {
                      varied](PictureMaker& maker) {
     Frame made = frame;
     if (upload) {
-      maker.setInput(made, upload->input, upload->job.block);
-      maker.setComparison(made, upload->evidence.comparison, upload->job.block, style);
+      made.threads = upload->patch ? std::optional(upload->job.block) : std::nullopt;
+      maker.setInput(made, upload->input, upload->blockPixels());
+      maker.setComparison(made, upload->evidence.comparison, upload->blockPixels(), style);
     }
     if (restyle) maker.setHeatmap(made, style);
-    const Picture changes = varied ? maker.changesOf(varied->variation, varied->job.block) : Picture();
+    const Picture changes = varied ? maker.changesOf(varied->variation, varied->blockPixels()) : Picture();
     return [this, made, changes, taken] {
       ticket_ = nullptr;
       if (changes.texture && changesWanted_) changes_ = changes;

@@ -59,7 +59,10 @@ QString nameOf(ErrorKind kind) {
   return words.at(static_cast<std::size_t>(kind));
 }
 
-QString threadAt(BlockSize block, Pixel pixel) {
+QString threadAt(const Outcome& outcome, Pixel pixel) {
+  const BlockSize block = outcome.blockPixels();
+  if (outcome.patch)
+    return QObject::tr("block (%1, %2)").arg(pixel.x / block.width).arg(pixel.y / block.height);
   constexpr int warpSize = 32;
   const int x = pixel.x % block.width;
   const int y = pixel.y % block.height;
@@ -89,7 +92,7 @@ QString readoutLine(const Outcome& outcome, Pixel pixel) {
         << referenceLabel(outcome) + ' ' + samples(View::Reference)
         << "Δ " + eachChannel(View::Result,
                               [&](int channel) { return differenceText(comparison, pixel, channel); });
-  if (const auto block = knownBlock(outcome)) parts << threadAt(*block, pixel);
+  if (knownBlock(outcome)) parts << threadAt(outcome, pixel);
   return parts.join(" · ");
 }
 
@@ -107,7 +110,7 @@ QString resultLabel(const Outcome& outcome) {
 
 std::optional<BlockSize> knownBlock(const Outcome& outcome) {
   const std::optional<Counterparts>& files = outcome.job.counterparts;
-  return files && !files->blockKnown ? std::nullopt : std::optional(outcome.job.block);
+  return files && !files->blockKnown ? std::nullopt : std::optional(outcome.blockPixels());
 }
 
 }  // namespace seamscope

@@ -23,8 +23,8 @@ QString differenceText(const Comparison& comparison, Pixel pixel, int channel, i
 
 /// "equal", "wrong", "never written" and so on.
 QString nameOf(ErrorKind kind);
-/// "block (2, 0) · thread (5, 15) · warp 7".
-QString threadAt(BlockSize block, Pixel pixel);
+/// "block (2, 0) · thread (5, 15) · warp 7", or only the block where a thread takes several pixels.
+QString threadAt(const Outcome& outcome, Pixel pixel);
 /// All of it in one line.
 QString readoutLine(const Outcome& outcome, Pixel pixel);
 
@@ -33,7 +33,7 @@ QString briefText(double value);
 
 /// "GPU", or "output" for another program's.
 QString resultLabel(const Outcome& outcome);
-/// Unset for another program's output, unless the user gave it.
+/// In pixels. Unset for another program's output, unless the user gave it.
 std::optional<BlockSize> knownBlock(const Outcome& outcome);
 /// "CPU", or for a user's kernel or output, whose reference may be any picture, "ref".
 QString referenceLabel(const Outcome& outcome);

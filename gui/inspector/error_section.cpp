@@ -110,10 +110,11 @@ void ErrorSection::refresh() {
     return figures_->setRows({});
   }
   const ErrorSurvey& errors = survey->errors;
-  fold_->setVisible(knownBlock(*outcome).has_value());
+  fold_->setVisible(knownBlock(*outcome) && !outcome->patch);
   fold_->setData(foldOf(errors));
-  foldSentence_->setText(knownBlock(*outcome) ? toQString(describeFold(errors))
-                                              : tr("Give the block size to see this."));
+  foldSentence_->setText(outcome->patch         ? tr("This is for kernels with a thread a pixel.")
+                         : knownBlock(*outcome) ? toQString(describeFold(errors))
+                                                : tr("Give the block size to see this."));
   histogram_->setData(plotOf(survey->histogram));
   figures_->setRows(figuresOf(*survey, *outcome));
   if (errors.region.empty()) return extent_->setText(tr("The rectangle holds no judged pixel."));

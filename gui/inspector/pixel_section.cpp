@@ -118,7 +118,7 @@ void PixelSection::refresh() {
                      : kind == ErrorKind::Ignored  ? ""
                                                    : "defect");
   thread_->setText(!known                 ? tr("Point at a pixel, or click to pin it.")
-                   : knownBlock(*outcome) ? threadAt(outcome->job.block, *pixel)
+                   : knownBlock(*outcome) ? threadAt(*outcome, *pixel)
                                           : "");
 }
 

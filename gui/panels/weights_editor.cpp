@@ -53,6 +53,7 @@ WeightsEditor::WeightsEditor(const QString& name, Weights weights,
   cells_->verticalHeader()->hide();
   for (QHeaderView* header : {cells_->horizontalHeader(), cells_->verticalHeader()})
     header->setMinimumSectionSize(1);
+  cells_->horizontalHeader()->setStretchLastSection(true);
   cells_->setSelectionMode(QAbstractItemView::NoSelection);
   cells_->setTabKeyNavigation(false);
   cells_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

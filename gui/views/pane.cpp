@@ -26,6 +26,13 @@ QString formulaOf(Scale scale) {
                                   : Pane::tr("|result − reference|");
 }
 
+QString blocksOf(const Frame& frame) {
+  const QString pixels = toQString(blockName(frame[View::Result].block));
+  return frame.threads
+             ? Pane::tr("%1 blocks, %2 pixels each").arg(toQString(blockName(*frame.threads)), pixels)
+             : Pane::tr("%1 blocks").arg(pixels);
+}
+
 }  // namespace
 
 Pane::Pane(View view, Camera& camera, Inspection& inspection, const Surveyor& margins)
@@ -78,8 +85,7 @@ void Pane::present(const Frame& frame, const QString& remark) {
   const Picture& picture = content.picture;
   image_->setContent(content);
   title_->setText(image_->isWiped() ? tr("%1 | %2").arg(nameOf(view), nameOf(beside)) : titleOf(view, frame));
-  detail_->setLine(remark.isEmpty() || !picture.texture ? detailOf(view, picture, frame.madeElsewhere)
-                                                        : remark);
+  detail_->setLine(remark.isEmpty() || !picture.texture ? detailOf(view, picture, frame) : remark);
   legend_->setPicture(picture, frame.heat.judged.has_value());
   legend_->setRiskLevels(mapped == nullptr ? 0 : mapped->cause == "global-race" ? 2 : 1);
   if (mapped != nullptr && !image_->isWiped()) {
@@ -98,7 +104,7 @@ QString Pane::fileDetailOf(View view) const {
   return files.again.image.empty() ? inspection_.imageName() : tr("the worse of two runs");
 }
 
-QString Pane::detailOf(View view, const Picture& picture, bool madeElsewhere) const {
+QString Pane::detailOf(View view, const Picture& picture, const Frame& frame) const {
   if (!picture.texture) return "";
   const Layout& layout = picture.texture->layout();
   const Outcome* outcome = inspection_.outcome().get();
@@ -113,9 +119,9 @@ QString Pane::detailOf(View view, const Picture& picture, bool madeElsewhere) co
     return toQString(disagreement ? disagreement->reference : outcome->kernel->against);
   }
   QString detail = view == View::Heatmap  ? formulaOf(picture.scale)
-                   : view == View::Result ? tr("%1 blocks").arg(toQString(blockName(picture.block)))
+                   : view == View::Result ? blocksOf(frame)
                                           : toQString(describe(layout));
-  if (madeElsewhere && view != View::Heatmap) detail = fileDetailOf(view);
+  if (frame.madeElsewhere && view != View::Heatmap) detail = fileDetailOf(view);
   const int channel = inspection_.channel();
   return channel == allChannels
              ? detail

@@ -22,7 +22,7 @@ class Pane : public QFrame {
   void present(const Frame& frame, const QString& remark);
 
  private:
-  QString detailOf(View view, const Picture& picture, bool madeElsewhere) const;
+  QString detailOf(View view, const Picture& picture, const Frame& frame) const;
   QString fileDetailOf(View view) const;
 
   const Inspection& inspection_;

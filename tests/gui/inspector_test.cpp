@@ -40,6 +40,21 @@ class Inspecting : public WindowTest {
 };
 RUN_ON_EACH_DEVICE(Inspecting);
 
+TEST_P(Inspecting, ATunedKernelsBlocksAreShownAsThePatchesThatTheyCompute) {
+  startWithInspector(jobOf("sobel/tuned", noise({120, 40, 3}), {4, 2}));
+  const auto labelled = [&](const QString& words) {
+    return std::ranges::count(window->findChildren<QLabel*>(), words, &QLabel::text) > 0;
+  };
+  // Four strips of 16 bytes, and up to the next that ends a pixel; six rows a thread.
+  EXPECT_TRUE(labelled("4×2 blocks, 32×12 pixels each"));
+  pointAt("heatmapView", {37, 25});
+  EXPECT_EQ(text("pixelThread"), "block (1, 2)");
+
+  choose("variant", "plain");
+  settle();
+  EXPECT_TRUE(labelled("4×2 blocks"));
+}
+
 TEST_P(Inspecting, ThePixelUnderThePointerHasItsValuesBlockAndThread) {
   startWithInspector(jobOf("triangular/no-halo", ruledImage(), {16, 8}));
   pointAt("heatmapView", {37, 15});
