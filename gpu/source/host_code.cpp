@@ -84,9 +84,7 @@ void HostCode::describe(Function& function, const std::string& name, const Launc
   }
   if (const auto sizes = resolver.sizes(site->configuration[0]))
     launch.grid = fmt::to_string(fmt::join(*sizes, ", "));
-  const auto followsImage = [](const std::string& sizes) {
-    return usesAny(sizes, {"width", "height"});
-  };
+  const auto followsImage = [](const std::string& sizes) { return usesAny(sizes, {"width", "height"}); };
   if (followsImage(launch.block) && !launch.grid.empty() && !followsImage(launch.grid) &&
       launch.block.find(',') != std::string::npos)
     function.notes.push_back(fmt::format(

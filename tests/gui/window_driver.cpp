@@ -75,8 +75,17 @@ void WindowTest::settle() {
 }
 
 void WindowTest::waitUntil(const std::function<bool()>& condition, const char* file, int line) {
-  if (!QTest::qWaitFor(condition, 60000))
-    throw Error(QString("%1:%2: The window never got there.").arg(file).arg(line).toStdString());
+  if (QTest::qWaitFor(condition, 60000)) return;
+  QStringList words;
+  for (const QWidget* widget : QApplication::allWidgets()) {
+    if (const auto* label = qobject_cast<const QLabel*>(widget); label != nullptr && label->isVisible())
+      words << label->text();
+  }
+  throw Error(QString("%1:%2: The window never got there. It says: %3")
+                  .arg(file)
+                  .arg(line)
+                  .arg(words.join(" | "))
+                  .toStdString());
 }
 
 Image WindowTest::shown(const char* view) const {
