@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace seamscope::emulator {
@@ -15,7 +16,9 @@ class DebugInfo {
     std::string file;
     int line = 0;
     int column = 0;
-    auto operator<=>(const Frame&) const = default;
+    bool operator<(const Frame& other) const {
+      return std::tie(file, line, column) < std::tie(other.file, other.line, other.column);
+    }
   };
 
   struct Variable {

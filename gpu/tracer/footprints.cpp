@@ -1,6 +1,7 @@
 #include "gpu/tracer/footprints.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "core/diagnosis/diagnosis.hpp"
 
@@ -64,8 +65,9 @@ void Footprints::endLaunch() {
 void Footprints::locate(Actor& actor, ThreadId thread) const {
   actor.block = indexIn(launch_->grid, blocks_[thread.turn]);
   actor.thread = indexIn(launch_->block, thread.rank);
-  const auto strokes = std::ranges::equal_range(
-      strokes_, thread.turn, {}, [this](const Stroke& stroke) { return stroke.thread / threadsPerBlock_; });
+  const auto turnOf = [this](const Stroke& stroke) { return stroke.thread / threadsPerBlock_; };
+  const std::span strokes(std::ranges::lower_bound(strokes_, thread.turn, {}, turnOf),
+                          std::ranges::upper_bound(strokes_, thread.turn, {}, turnOf));
   PixelSet written;
   for (const auto& [serial, x, y, length] : strokes) {
     written.merge({1, x, y, x + length - 1, y});

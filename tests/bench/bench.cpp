@@ -37,7 +37,7 @@ void benchEmulator() {
   Devices devices;
   Checker checker;
   const Image image = noise(grey4K);
-  for (const std::string variant : {"plain", "tiled"}) {
+  for (const std::string variant : {"plain", "tiled", "tuned"}) {
     const Job job{.image = image, .filter = "sobel", .variant = variant};
     report("emulator, one run of sobel/" + variant + ", " + describe(grey4K), 5,
            [&](int) { return *checker.check(job, devices.open("emulator")).milliseconds; });

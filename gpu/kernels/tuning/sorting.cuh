@@ -8,7 +8,7 @@ namespace seamscope::KERNEL_BUILD {
 
 template <typename Value, int count>
 struct Sorted {
-  Value at[count > 0 ? count : 1];
+  Value at[count + (count == 0 ? 1 : 0)];  // an array cannot be empty
 };
 
 /// `count` of them, from `first` on in steps of `step`.

@@ -131,11 +131,10 @@ TEST_P(Races, EveryFormOfAccessIsSeen) {
         "Box{image}.at(i) = Box{image}.at(i - 1);",
         "((volatile int*)image)[i] = ((volatile int*)image)[i - 1];",
         "[=] { image[i] = make_uchar4(image[i - 1].y, 0, 0, 0); }();"}) {
-    const Outcome outcome = run(helpers +
-                                    "__global__ void kernel(uchar4* image, int width, int height) { PIXEL "
-                                    "const int i = y * width + x;\nif (x > 0) { " +
-                                    access + "} }",
-                                {"--args", "inout, width, height"});
+    std::string source = helpers +
+                         "__global__ void kernel(uchar4* image, int width, int height) { PIXEL "
+                         "const int i = y * width + x;\nif (x > 0) { ";
+    const Outcome outcome = run(source.append(access).append("} }"), {"--args", "inout, width, height"});
     EXPECT_THAT(outcome, isProven("global-race", {2})) << access;
   }
   EXPECT_THAT(run("__global__ void kernel(cudaTextureObject_t texture, uchar4* image, int width, int height) "
