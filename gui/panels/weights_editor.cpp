@@ -53,7 +53,6 @@ WeightsEditor::WeightsEditor(const QString& name, Weights weights,
   cells_->verticalHeader()->hide();
   for (QHeaderView* header : {cells_->horizontalHeader(), cells_->verticalHeader()})
     header->setMinimumSectionSize(1);
-  cells_->horizontalHeader()->setStretchLastSection(true);
   cells_->setSelectionMode(QAbstractItemView::NoSelection);
   cells_->setTabKeyNavigation(false);
   cells_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -162,9 +161,11 @@ void WeightsEditor::fitCells() {
   const int room = cells_->width() - 2 * cells_->frameWidth();
   const int width = std::max(room / weights_.columns, fontMetrics().horizontalAdvance("-00") + 8);
   const int height = fontMetrics().height() + (weights_.rows() > 5 ? 4 : 10);
-  cells_->horizontalHeader()->setDefaultSectionSize(width);
+  const int spare = room - width * weights_.columns;
+  for (int column = 0; column < weights_.columns; ++column)
+    cells_->setColumnWidth(column, width + (column < spare ? 1 : 0));
   cells_->verticalHeader()->setDefaultSectionSize(height);
-  const int bar = width * weights_.columns > room ? cells_->horizontalScrollBar()->sizeHint().height() : 0;
+  const int bar = spare < 0 ? cells_->horizontalScrollBar()->sizeHint().height() : 0;
   cells_->setFixedHeight(height * weights_.rows() + 2 * cells_->frameWidth() + bar);
 }
 

@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QClipboard>
+#include <QHeaderView>
 #include <QLineEdit>
 #include <QTableWidget>
 
@@ -28,6 +29,13 @@ class EditingWeights : public WindowTest {
   }
 };
 RUN_ON_EACH_DEVICE(EditingWeights);
+
+TEST_P(EditingWeights, ASmallGridFillsItsFrameWithNoScrollBar) {
+  start(jobOf("convolution/tuned", noise({60, 40, 3})));
+  const auto& cells = find<QTableWidget>("weightCells");
+  EXPECT_EQ(QSize(cells.horizontalHeader()->length(), cells.verticalHeader()->length()),
+            cells.viewport()->size());
+}
 
 TEST_P(EditingWeights, CellsSizeAndClipboardEachGiveANewResult) {
   start(jobOf("convolution/tuned", noise({60, 40, 3})));
