@@ -130,7 +130,8 @@ void Gallery::present() {
   for (std::size_t index = 0; index < tiled_.size(); ++index) {
     ImageView::Content content;
     if (const auto* drawing = pictures_.at(index)) {
-      content = {looked(drawing->picture, tiled_[index]), look.shadingFor(drawing->output.layout())};
+      content = {looked(drawing->picture, model_.sweep()[index].outcome.blockPixels()),
+                 look.shadingFor(drawing->output.layout())};
       content.shading.grid = look.gridInGallery;
     }
     Tile& tile = *tiles_[static_cast<qsizetype>(index)];
