@@ -48,7 +48,7 @@ class DiffusionPlan {
       const int now = std::min(call_.integer("iterations") - done, mostAtOnce);
       const BufferId next = targets.at(done / mostAtOnce % 2);
       plan_.launches.push_back(overPatches(
-          "diffusionTuned", floats_, block_, steppingRule(floats_, 2 * now, 2), std::exchange(u_, next), next,
+          "diffusionTuned", floats_, block_, steppingRule(floats_, 2 * now), std::exchange(u_, next), next,
           {original_, call_.real("sigma"), call_.real("lambda"), call_.real("tau"), now}));
     }
     return finish();

@@ -61,7 +61,7 @@ Plan tuned(const FilterCall& call, BlockSize block) {
   for (BufferId from = converts ? current : inputBuffer; launches > 0;
        --launches, std::swap(current, next), from = current) {
     const int now = steps / launches;
-    plan.launches.push_back(overPatches("heatTuned", floats(call), block, steppingRule(floats(call), now, 2),
+    plan.launches.push_back(overPatches("heatTuned", floats(call), block, steppingRule(floats(call), now),
                                         from, next, {call.real("rate"), now}));
     steps -= now;
   }

@@ -75,8 +75,8 @@ PatchRule separableRule(const Layout& layout, int radius) {
   return {{4, 8}, {slideLength * layout.channels, slideLength}, radius, 1, true};
 }
 
-PatchRule steppingRule(const Layout& layout, int reach, int planes) {
-  return {{8, 3}, {samplesIn(chunkBytes, layout), 1}, reach, planes};
+PatchRule steppingRule(const Layout& layout, int reach) {
+  return {{8, 3}, {samplesIn(chunkBytes, layout), 1}, reach, 2};
 }
 
 Launch overPatches(std::string kernel, const Layout& layout, BlockSize block, const PatchRule& rule,
@@ -99,12 +99,16 @@ Plan patchPass(std::string kernel, const FilterCall& call, BlockSize block, cons
   return plan;
 }
 
+Patch patchOf(const Launch& launch) {
+  return {std::get<int>(launch.arguments[2]), std::get<int>(launch.arguments[3])};
+}
+
 std::optional<BlockSize> patchPixels(const Variant& variant, const Plan& plan) {
   // Its other launches convert a type, and need no shared memory.
   const auto launch = std::ranges::find_if(plan.launches, &Launch::sharedBytes);
   if (variant.name != "tuned" || launch == plan.launches.end()) return std::nullopt;
-  return BlockSize{std::get<int>(launch->arguments[2]) / plan.buffers[inputBuffer.index].layout.channels,
-                   std::get<int>(launch->arguments[3])};
+  const Patch patch = patchOf(*launch);
+  return BlockSize{patch.samples / plan.buffers[inputBuffer.index].layout.channels, patch.rows};
 }
 
 std::string instance(std::string_view kernel, PixelType type, std::string_view more) {

@@ -31,11 +31,14 @@ PatchRule columnRule(const Layout& layout, int radius);
 /// For foldSeparably().
 PatchRule separableRule(const Layout& layout, int radius);
 /// For Passes.
-PatchRule steppingRule(const Layout& layout, int reach, int planes);
+PatchRule steppingRule(const Layout& layout, int reach);
 
 /// kernel(from, to, the patch's samples and rows, extras...).
 Launch overPatches(std::string kernel, const Layout& layout, BlockSize block, const PatchRule& rule,
                    BufferId from, BufferId to, const std::vector<Argument>& extras = {});
+
+/// Of such a launch.
+Patch patchOf(const Launch& launch);
 
 /// One such launch, from the input to an output of its type.
 Plan patchPass(std::string kernel, const FilterCall& call, BlockSize block, const PatchRule& rule,

@@ -5,7 +5,7 @@
 #include <set>
 #include <sstream>
 
-#include "core/filters/filter.hpp"
+#include "core/filters/patches.hpp"
 #include "core/image/display_range.hpp"
 #include "gpu/embedded.hpp"
 
@@ -100,8 +100,9 @@ std::vector<Step> patchStepsOf(const Plan& plan, int channels) {
   for (const Launch& launch : plan.launches) {
     Step& step = steps.emplace_back(Step{launch.kernel, argumentsOf(plan, launch)});
     if (convertsType(launch)) continue;
+    const Patch patch = patchOf(launch);
     step.grid = fmt::format("(width * {0} + {1} - 1) / {1}, (height + {2} - 1) / {2}", channels,
-                            std::get<int>(launch.arguments[2]), std::get<int>(launch.arguments[3]));
+                            patch.samples, patch.rows);
     step.shared = std::to_string(launch.sharedBytes);
   }
   return steps;
