@@ -34,8 +34,8 @@ add_library(seamscope_gpu STATIC
   source/tile_shape.cpp)
 target_link_libraries(seamscope_gpu PUBLIC seamscope_core PRIVATE cereal::cereal ${CMAKE_DL_LIBS})
 
-set(sources_with_faults conversion diffusion gradient heat prewitt sobel triangular)
-set(kernel_sources ${sources_with_faults} bilateral box convolution gaussian laplacian median morphology poison)
+set(sources_with_faults conversion convolution diffusion gradient heat prewitt sobel triangular)
+set(kernel_sources ${sources_with_faults} bilateral box gaussian laplacian median morphology poison)
 foreach(sources sources_with_faults kernel_sources)
   list(TRANSFORM ${sources} REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/kernels/\\0.cu")
 endforeach()

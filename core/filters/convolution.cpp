@@ -61,6 +61,21 @@ Plan tuned(const FilterCall& call, BlockSize block) {
                      taps.values);
 }
 
+Plan inPlace(const FilterCall& call, BlockSize block) {
+  const Taps taps(call);
+  const Layout& layout = call.image.layout();
+  Plan plan = withWeights(startPlan(call, layout.type), taps.values);
+  const BufferId image = plan.add({"image", layout.as(PixelType::F32)});
+  std::vector<Argument> arguments = extrasOf(taps);
+  arguments.insert(arguments.begin(), {image, image, call.integer("border")});
+  addFloatCopy(plan, block, image);
+  plan.launches.push_back(
+      overPixels(instance("convolutionPlain", PixelType::F32, "float"), layout, block, arguments));
+  plan.launches.push_back(
+      overPixels(instance("fromFloat", layout.type), layout, block, {image, outputBuffer, 1.0F}));
+  return plan;
+}
+
 Reference reference(const FilterCall& call, Progress& progress) {
   const Taps taps(call);
   const cv::Mat weights = cv::Mat(taps.values).reshape(1, 2 * taps.radiusY + 1);
@@ -94,14 +109,19 @@ void requireDivisor(const Parameters& parameters) {
 
 Filter convolutionFilter() {
   using Kind = Parameter::Kind;
+  std::vector<Variant> variants =
+      windowVariants(plain, tiled, tuned, "A thread takes a run of pixels, which share its loads.");
+  variants.push_back({"in-place",
+                      "Is given one image to read and to write. With weights that only look ahead, the race "
+                      "hides while blocks run in order.",
+                      inPlace, "plain"});
   return {.name = "convolution",
           .summary = "A weighted sum, with the weights laid over the image as they are written.",
           .parameters = {{"weights", "The weights, row by row.", Kind::Grid,
                           Weights::parse("0,-1,0;-1,5,-1;0,-1,0")},
                          {"divisor", "What the sum is divided by.", Kind::Real, 1, -16777216, 16777216},
                          borderParameter()},
-          .variants =
-              windowVariants(plain, tiled, tuned, "A thread takes a run of pixels, which share its loads."),
+          .variants = variants,
           .reference = reference,
           .requireCompatible = requireDivisor};
 }

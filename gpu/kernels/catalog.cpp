@@ -19,12 +19,12 @@ void addSobel(KernelTable& table);
 void addTriangular(KernelTable& table);
 
 void addAll(KernelTable& table) {
-  for (const auto add :
-       {addConversion, addDiffusion, addGradient, addHeat, addPrewitt, addSobel, addTriangular})
+  for (const auto add : {addConversion, addConvolution, addDiffusion, addGradient, addHeat, addPrewitt,
+                         addSobel, addTriangular})
     add(table);
 #ifndef SEAMSCOPE_WATCHED  // that build runs only faulty variants, and these files have none
   for (const auto add :
-       {addBilateral, addBox, addConvolution, addGaussian, addLaplacian, addMedian, addMorphology, addPoison})
+       {addBilateral, addBox, addGaussian, addLaplacian, addMedian, addMorphology, addPoison})
     add(table);
 #endif
 }

@@ -17,6 +17,7 @@ __device__ Real weightedSum(Source at, int x, int y, int radiusX, int radiusY, c
   return sum;
 }
 
+// `out` must not be `in`, whose neighbours it reads: the in-place variant makes that mistake.
 template <typename T, typename Real>
 __global__ void convolutionPlain(Pitched<const T> in, Pitched<T> out, Border border, int radiusX, int radiusY,
                                  const float* weights, float divisor) {

@@ -182,7 +182,7 @@ TEST_F(Command, ListNamesEveryVariantAndEachFaultsTwin) {
                           "gradient/in-place", "diffusion/in-place", "heat/barrier-across-blocks",
                           "sobel/short-grid", "sobel/not-launched", "prewitt/row-past-end",
                           "prewitt/byte-overflow", "triangular/block-too-large", "triangular/missing-barrier",
-                          "triangular/no-halo", "triangular/host-pointer"));
+                          "triangular/no-halo", "triangular/host-pointer", "convolution/in-place"));
 }
 
 TEST_F(Command, DoctorWorksWithoutADisplayOrAGpu) {

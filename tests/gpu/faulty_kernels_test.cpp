@@ -56,7 +56,7 @@ TEST_P(FaultyKernels, EachIsADefectForEveryTypeAndItsTwinIsNot) {
       }
     }
   }
-  EXPECT_EQ(faultyVariants, 11);
+  EXPECT_EQ(faultyVariants, 12);
 }
 
 TEST_P(FaultyKernels, InPlaceGradientStripesFollowTheBlockAndTheAxis) {
@@ -71,6 +71,17 @@ TEST_P(FaultyKernels, InPlaceGradientStripesFollowTheBlockAndTheAxis) {
     const Outcome columns = check(jobOf("gradient/in-place", image, block, {"axis=x"}));
     EXPECT_GE(shareOfWrong(columns, [&](int x, int) { return nearEdge(x, block.width, 1); }), leastShare);
   }
+}
+
+TEST_P(FaultyKernels, ARaceThatOnlyLooksAheadHidesUntilItIsShaken) {
+  Job job = jobOf("convolution/in-place", image, {}, {"weights=0;-1;1"});
+  const std::uint64_t shaken = check(job).evidence.difference.defective();
+  EXPECT_GT(shaken, 500);
+  job.shake = false;
+  const Outcome calm = check(job);
+  EXPECT_EQ(firstCause(calm), "global-race");
+  // Only the emulator promises to run its blocks in order.
+  EXPECT_LE(calm.evidence.difference.defective(), device().info().emulated ? 0 : shaken / 2);
 }
 
 TEST_P(FaultyKernels, RacesMoveFromRunToRun) {

@@ -51,6 +51,7 @@ TEST(CorrectKernelTraces, AreCleanOnManyBlockShapes) {
 TEST_P(BuiltInTraces, EachFaultyVariantGetsItsCauseAloneAndItsLine) {
   for (const auto& [kernel, cause, code] : std::vector<std::array<std::string, 3>>{
            {"gradient/in-place", "global-race", "storePixel(image"},
+           {"convolution/in-place", "global-race", "out(x, y, c) ="},
            {"diffusion/in-place", "global-race", "storePixel(next"},
            {"heat/barrier-across-blocks", "global-race", "east(x, y, c) = fromEast"},
            {"triangular/missing-barrier", "shared-race", "tile.load"},
