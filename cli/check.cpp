@@ -3,10 +3,14 @@
 #include "cli/progress_line.hpp"
 #include "core/command/deliver.hpp"
 #include "core/files/load_image.hpp"
+#include "core/files/save_file.hpp"
+#include "core/html/html_report.hpp"
 #include "core/job/checker.hpp"
 #include "core/report/json_report.hpp"
 #include "core/report/text_report.hpp"
 #include "gpu/devices.hpp"
+#include "gpu/source/excerpts.hpp"
+#include "gpu/versions.hpp"
 
 namespace seamscope {
 
@@ -31,6 +35,10 @@ ExitStatus runCheck(const CommandLine& line) {
 
   savePictures(line, outcome);
   printResult(line.json ? jsonReport(outcome) : textReport(outcome));
+  if (!line.report.empty()) {
+    const HtmlReport report({job, line.image, line.raw, line.caption, sourcesOf(job), machineVersions()});
+    saveBytes(line.report, report.page(outcome));
+  }
   return outcome.isDefect() ? DefectFound : NoDefect;
 }
 

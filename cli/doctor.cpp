@@ -118,10 +118,13 @@ std::vector<Diagnostic> examineMachine() {
   std::vector<Diagnostic> all;
   examineDevices(all);
   examineDisplay(all);
-  all.push_back(findCompiler("nvcc", {"nvcc", "/usr/local/cuda/bin/nvcc", "/opt/cuda/bin/nvcc"}, "release",
-                             "Install the CUDA Toolkit 12 or 13 to build Seamscope for a GPU."));
+  all.push_back(
+      findCompiler("nvcc", {"nvcc", "/usr/local/cuda/bin/nvcc", "/opt/cuda/bin/nvcc"}, "release",
+                   cudaStatus().toolkitVersion.empty()
+                       ? "Install the CUDA Toolkit 12 or 13 to build Seamscope for a GPU."
+                       : "The built-in kernels need no toolkit. Your own need its NVRTC, on a GPU only."));
   all.push_back(findCompiler("C++", {"c++", "g++", "clang++"}, "",
-                             "Install g++ to build Seamscope, and to run your own kernels."));
+                             "Only your own kernels need it. On Debian or Ubuntu: sudo apt install g++"));
   const Image trial = generate(Pattern{}, {64, 64});
   if (!cudaStatus().gpus.empty()) all.push_back(tryOwnKernel("cuda:0", "NVRTC", trial));
   all.push_back(tryOwnKernel("emulator", "g++", trial));

@@ -3,11 +3,15 @@
 #include "cli/progress_line.hpp"
 #include "core/command/deliver.hpp"
 #include "core/files/load_image.hpp"
+#include "core/files/save_file.hpp"
 #include "core/files/save_image.hpp"
+#include "core/html/html_report.hpp"
 #include "core/report/contact_sheet.hpp"
 #include "core/report/json_report.hpp"
 #include "core/report/sweep_report.hpp"
 #include "gpu/devices.hpp"
+#include "gpu/source/excerpts.hpp"
+#include "gpu/versions.hpp"
 
 namespace seamscope {
 
@@ -18,6 +22,9 @@ ExitStatus runSweepCommand(const CommandLine& line) {
 
   Sweep sweep;
   ContactSheet sheet;
+  std::optional<HtmlReport> report;
+  if (!line.report.empty())
+    report = HtmlReport({job, line.image, line.raw, line.caption, sourcesOf(job), machineVersions()});
   Progress progress;
   std::atomic<std::size_t> done = 0;
   const auto heading = [&] { return fmt::format("{} of {} done. ", done.load(), line.blocks.size()); };
@@ -26,11 +33,12 @@ ExitStatus runSweepCommand(const CommandLine& line) {
     Checker checker;
     Sweeper sweeper(job);
     for (const BlockSize block : line.blocks) {
-      const SweptBlock swept = sweeper.check(block, checker, devices.open(job.device), progress);
+      SweptBlock swept = sweeper.check(block, checker, devices.open(job.device), progress);
+      swept.outcome.addNotes(loaded.notes);
+      swept.outcome.addNotes(devices.notes());
       if (!line.sheet.empty()) sheet.add(swept);
-      Outcome& outcome = sweep.emplace_back(swept.figuresOnly()).outcome;
-      outcome.addNotes(loaded.notes);
-      outcome.addNotes(devices.notes());
+      if (report) report->add(swept);
+      sweep.push_back(swept.figuresOnly());
       ++done;
     }
   });
@@ -40,6 +48,7 @@ ExitStatus runSweepCommand(const CommandLine& line) {
   if (!line.sheet.empty()) {
     for (const std::string& note : saveImage(line.sheet, sheet.draw(sweep))) printMessage(note);
   }
+  if (report) saveBytes(line.report, report->sweepPage());
   return verdictOf(sweep) == Verdict::Defect ? DefectFound : NoDefect;
 }
 

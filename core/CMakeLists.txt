@@ -14,6 +14,7 @@ add_library(seamscope_core STATIC
   binding/names.cpp
   binding/values.cpp
   compare/alignment.cpp
+  compare/detail.cpp
   compare/difference.cpp
   compare/heatmap.cpp
   compare/pixel_error.cpp
@@ -121,6 +122,7 @@ add_library(seamscope_core STATIC
   recipe/expression.cpp
   recipe/recipe_text.cpp
   report/contact_sheet.cpp
+  report/excerpt.cpp
   report/json_report.cpp
   report/kernel_report.cpp
   report/sweep_report.cpp
@@ -139,4 +141,5 @@ target_link_libraries(seamscope_core
 
 add_subdirectory(command)
 add_subdirectory(files)
+add_subdirectory(html)
 add_subdirectory(sample)

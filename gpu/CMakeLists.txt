@@ -17,6 +17,7 @@ add_library(seamscope_gpu STATIC
   source/declaration.cpp
   source/definition.cpp
   source/entries.cpp
+  source/excerpts.cpp
   source/habits.cpp
   source/header_stubs.cpp
   source/host_code.cpp
@@ -31,7 +32,8 @@ add_library(seamscope_gpu STATIC
   source/slice_text.cpp
   source/source_file.cpp
   source/text_diff.cpp
-  source/tile_shape.cpp)
+  source/tile_shape.cpp
+  versions.cpp)
 target_link_libraries(seamscope_gpu PUBLIC seamscope_core PRIVATE cereal::cereal ${CMAKE_DL_LIBS})
 
 set(sources_with_faults conversion convolution diffusion gradient heat prewitt sobel triangular)

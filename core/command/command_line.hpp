@@ -11,6 +11,23 @@ enum ExitStatus { NoDefect = 0, DefectFound = 1, CouldNotRun = 2 };
 
 enum class Command { View, Check, List, Doctor, PrintedHelp, Sweep, Compare };
 
+inline constexpr int mostScenes = 500;
+
+/// What the viewer is to present or export.
+struct StageRequest {
+  /// Empty for the built-in one.
+  std::filesystem::path tour;
+  /// From 1.
+  std::optional<int> scene;
+  bool present = false;
+  /// 0 for none.
+  double autoplaySeconds = 0;
+  std::filesystem::path slides;
+  std::filesystem::path animation;
+  /// Whether the line has an image or a job, which is then what is shown.
+  bool ownJob = false;
+};
+
 /// What the user typed. The command and the viewer parse the same line.
 struct CommandLine {
   Command command = Command::View;
@@ -23,7 +40,7 @@ struct CommandLine {
   std::filesystem::path screenshot;
   bool json = false;
 
-  // For a sweep.
+  // For a sweep; the blocks for an animation too.
   std::vector<BlockSize> blocks;
   std::filesystem::path sheet;
   bool csv = false;
@@ -35,6 +52,9 @@ struct CommandLine {
   std::optional<RawFormat> raw;
   /// From reading the job's counterparts.
   std::vector<std::string> notes;
+  std::filesystem::path report;
+  std::string caption;
+  StageRequest stage;
 };
 
 /// Prints --help and --version itself. Throws an Error for anything that is wrong before any work is done.

@@ -5,16 +5,12 @@
 namespace seamscope {
 namespace {
 
-/// CLI11 gives a hidden option no name.
-std::string typedName(const CLI::Option& option) {
-  return (option.get_lnames().empty() ? "-" : "--") + option.get_single_name();
-}
-
 bool isAboutRunning(const CLI::Option& option) {
   return !option.get_positional() &&
          !isOneOf(typedName(option),
                   {"--help", "--version", "--block", "--again", "--raw", "--tolerance", "--roi",
-                   "--ignore-border", "--gray", "--as", "--heatmap", "--json", "--screenshot", "--device"});
+                   "--ignore-border", "--gray", "--as", "--heatmap", "--json", "--screenshot", "--device",
+                   "--report", "--caption", "--present", "--autoplay", "--slides"});
 }
 
 void refuseRunOptions(const CLI::App& app) {

@@ -12,6 +12,11 @@ namespace seamscope {
 
 using ReadOption = std::function<void(const std::string&)>;
 
+/// CLI11 gives a hidden option no name.
+inline std::string typedName(const CLI::Option& option) {
+  return (option.get_lnames().empty() ? "-" : "--") + option.get_single_name();
+}
+
 inline CLI::Option* addText(CLI::App& app, const std::string& name, const std::string& form,
                             const std::string& help, const ReadOption& read) {
   return app.add_option_function(name, read, help)->type_name(form);

@@ -4,15 +4,12 @@
 #include "core/support/tokens.hpp"
 
 namespace seamscope {
-namespace {
 
 bool hasExtension(const std::filesystem::path& path, std::initializer_list<std::string_view> extensions) {
   std::string extension = path.extension();
   for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   return isOneOf(extension, extensions);
 }
-
-}  // namespace
 
 void loadRecipeImages(Recipe& recipe) {
   const auto load = [](ImageFile& file) {

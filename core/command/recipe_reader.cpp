@@ -1,118 +1,28 @@
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <functional>
 #include "core/command/recipe_file.hpp"
 
 #include <algorithm>
+#include "core/command/toml_reader.hpp"
 #include "core/job/job_text.hpp"
 #include "core/recipe/recipe_text.hpp"
-#include "core/support/text.hpp"
 #include "core/support/text_file.hpp"
 
 namespace seamscope {
 namespace {
 
-namespace fs = std::filesystem;
-using Node = toml::node;
-
-class PlacedError : public Error {
+class RecipeReader : TomlReader {
  public:
-  using Error::Error;
-};
+  explicit RecipeReader(const TomlReader& file) : TomlReader(file) {}
 
-/// Numbers and lists are taken where text is, so that `shared = 1024` and `mask = [1, 2, 1]` need no quotes.
-std::string textOf(const Node& node) {
-  if (node.is_string()) return node.as_string()->get();
-  if (node.is_integer()) return std::to_string(node.as_integer()->get());
-  if (node.is_floating_point()) return fmt::format("{:#}", node.as_floating_point()->get());
-  if (node.is_boolean()) return node.as_boolean()->get() ? "true" : "false";
-  if (!node.is_array()) throw Error("This takes text, a number or a list.");
-  std::vector<std::string> items;
-  for (const Node& item : *node.as_array()) items.push_back(textOf(item));
-  return fmt::format("[{}]", fmt::join(items, ", "));
-}
-
-/// The same, without a list's own brackets: `grid = [4, 4]` is `grid = "4, 4"`.
-std::string itemsOf(const Node& node) {
-  const std::string text = textOf(node);
-  return node.is_array() ? text.substr(1, text.size() - 2) : text;
-}
-
-template <typename Choice>
-Choice choiceOf(const Node& node, const std::vector<std::string>& words) {
-  const auto found = std::ranges::find(words, textOf(node));
-  if (found == words.end())
-    throw Error(fmt::format("Choose {}, not '{}'.", alternatives(words), textOf(node)));
-  return static_cast<Choice>(found - words.begin());
-}
-
-class RecipeReader {
- public:
-  explicit RecipeReader(fs::path path) : path_(std::move(path)) {}
-
-  Job read(const toml::table& document) {
-    const std::optional<int> version = document["version"].value<int>();
-    if (!version)
-      throw Error(fmt::format("{}: A recipe starts with 'version = {}'.", path_.string(), recipeVersion));
-    if (*version != recipeVersion) {
-      throw Error(fmt::format("{}: This recipe is of version {}, and this Seamscope reads version {}.",
-                              path_.string(), *version, recipeVersion));
-    }
-    at(document, [&] { readTop(document); });
-    if (recipe_.source.empty())
-      throw Error(fmt::format("{}: The recipe names no file; add source = \"FILE.cu\".", path_.string()));
+  Job read(const Node& table) {
+    at(table, [&] { readTop(table); });
     job_.recipe = recipe_;
     return job_;
   }
 
  private:
-  using Read = std::function<void(const Node&)>;
-
-  /// Puts the node's line before the message of what goes wrong.
-  void at(const Node& node, const std::function<void()>& work) const {
-    try {
-      work();
-    } catch (const PlacedError&) {
-      throw;
-    } catch (const Error& error) {
-      throw PlacedError(fmt::format("{}:{}: {}", path_.string(), node.source().begin.line, error.what()));
-    }
-  }
-
-  void forEachKey(const Node& node, const std::function<void(const std::string&, const Node&)>& read) const {
-    if (!node.is_table()) throw Error("This takes a table, such as [name] or { key = value }.");
-    for (const auto& entry : *node.as_table())
-      at(entry.second, [&] { read(std::string(entry.first.str()), entry.second); });
-  }
-
-  void readKeys(const Node& node, const std::map<std::string, Read>& readers) const {
-    forEachKey(node, [&](const std::string& key, const Node& value) {
-      if (readers.contains(key)) return readers.at(key)(value);
-      std::vector<std::string> keys;
-      keys.reserve(readers.size());
-      for (const auto& reader : readers) keys.push_back(reader.first);
-      throw Error(fmt::format("There is no key '{}' here; choose {}.", key, alternatives(keys)));
-    });
-  }
-
-  /// One item alone counts as a list of one.
-  Read each(const Read& read) const {
-    return [this, read](const Node& node) {
-      if (!node.is_array()) return read(node);
-      for (const Node& item : *node.as_array()) at(item, [&] { read(item); });
-    };
-  }
-
-  fs::path pathOf(const Node& node) const {
-    if (textOf(node).empty()) throw Error("This is an empty file name.");
-    // As the writer sees it, `..` leaves the folder that a link leads to.
-    const fs::path joined = path_.parent_path() / textOf(node);
-    std::error_code unreadable;
-    const fs::path resolved = textOf(node).starts_with("..") ? weakly_canonical(joined, unreadable) : joined;
-    return unreadable ? joined : resolved;
-  }
-
   void readTop(const Node& document) {
     bool firstStep = true;
     readKeys(
@@ -124,10 +34,7 @@ class RecipeReader {
          {"optimize", each([&](const Node& node) { setOptimization(recipe_, textOf(node)); })},
          {"timeout", [&](const Node& node) { recipe_.timeoutSeconds = parseTimeout(textOf(node)); }},
          {"block", [&](const Node& node) { readBlock(node); }},
-         {"gray",
-          [&](const Node& node) {
-            job_.conversion.gray = choiceOf<bool>(node, {"false", "true"});
-          }},
+         {"gray", [&](const Node& node) { job_.conversion.gray = flagOf(node); }},
          {"as", [&](const Node& node) { job_.conversion.type = parsePixelType(textOf(node)); }},
          {"iterations", [&](const Node& node) { recipe_.iterations = parseIterations(textOf(node)); }},
          {"swap", [&](const Node& node) { readSwaps(node); }},
@@ -150,9 +57,7 @@ class RecipeReader {
   }
 
   void readBlock(const Node& node) {
-    std::string text = itemsOf(node);
-    std::ranges::replace(text, ',', 'x');
-    job_.block = parseBlock(text);
+    job_.block = blockOf(node);
     job_.blockFromKernel = false;
   }
 
@@ -214,18 +119,35 @@ class RecipeReader {
     completeExpectation(expected, settings);
   }
 
-  fs::path path_;
   Job job_{.blockFromKernel = true};
   Recipe recipe_;
 };
 
 }  // namespace
 
-Job loadRecipe(const fs::path& path) {
+Job readRecipeTable(const TomlReader& file, const toml::node& table) {
+  return RecipeReader(file).read(table);
+}
+
+Job loadRecipe(const std::filesystem::path& path) {
+  const TomlReader file(path);
+  const toml::table document = file.parse(readTextFile(path));
+  if (document.contains("scene"))
+    throw Error(fmt::format("{}: This is a tour, not a recipe; open it in the viewer.", path.string()));
+  file.requireVersion(document, "recipe", recipeVersion);
+  Job job = readRecipeTable(file, document);
+  if (job.recipe->source.empty())
+    throw Error(fmt::format("{}: The recipe names no file; add source = \"FILE.cu\".", path.string()));
+  return job;
+}
+
+bool isTourFile(const std::filesystem::path& path) {
   try {
-    return RecipeReader(path).read(toml::parse(readTextFile(path)));
-  } catch (const toml::parse_error& error) {
-    throw Error(fmt::format("{}:{}: {}.", path.string(), error.source().begin.line, error.description()));
+    if (!isRecipeFile(path)) return false;
+    const toml::table document = TomlReader(path).parse(readTextFile(path));
+    return document.contains("scene") || document.contains("scenes") || document.contains("title");
+  } catch (const Error&) {  // whoever opens it says why
+    return false;
   }
 }
 

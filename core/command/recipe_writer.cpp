@@ -1,40 +1,18 @@
 #include <fmt/format.h>
-#include <toml++/toml.h>
-
-#include <sstream>
 
 #include "core/command/recipe_file.hpp"
-#include "core/filters/filter.hpp"
+#include "core/command/toml_text.hpp"
 #include "core/job/job_text.hpp"
 #include "core/recipe/recipe_text.hpp"
 
 namespace seamscope {
 namespace {
 
-/// The library would sort the keys, and put `version` last. So it formats only the values.
-template <typename Value>
-std::string inToml(const Value& value) {
-  std::ostringstream text;
-  text << toml::toml_formatter(toml::value(value), toml::format_flags::allow_unicode_strings);
-  return text.str();
-}
-
-std::string inToml(const std::vector<std::string>& items) {
-  std::vector<std::string> quoted(items.size());
-  std::ranges::transform(items, quoted.begin(), inToml<std::string>);
-  return fmt::format("[{}]", fmt::join(quoted, ", "));
-}
-
-/// Nothing for an empty value.
-template <typename Value>
-std::string keyLine(std::string_view key, const Value& value) {
-  return value.empty() ? "" : fmt::format("{} = {}\n", key, inToml(value));
-}
-
 class RecipeWriter {
  public:
-  RecipeWriter(const Job& job, const std::filesystem::path& folder)
-      : job_(job), folder_(absolute(folder / ".")) {}
+  /// With no folder, paths stay as they are.
+  RecipeWriter(const Job& job, const std::optional<std::filesystem::path>& folder, std::string prefix)
+      : job_(job), folder_(folder ? absolute(*folder / ".") : ""), prefix_(std::move(prefix)) {}
 
   std::string text() const {
     return top() + table("compare", comparison()) + table("constants", constants()) + buffers() + steps();
@@ -42,19 +20,18 @@ class RecipeWriter {
 
  private:
   std::string relative(const std::filesystem::path& path) const {
-    return path.empty() ? "" : proximate(path, folder_).string();
+    return path.empty() || folder_.empty() ? path : proximate(path, folder_);
   }
 
-  static std::string table(const std::string& name, const std::string& lines) {
-    return lines.empty() ? "" : fmt::format("\n[{}]\n{}", name, lines);
+  std::string table(const std::string& name, const std::string& lines) const {
+    return lines.empty() ? "" : fmt::format("\n[{}{}]\n{}", prefix_, name, lines);
   }
 
   std::string top() const {
     std::vector<std::string> folders(recipe_.includeFolders.size());
     std::ranges::transform(recipe_.includeFolders, folders.begin(),
                            [this](const auto& each) { return relative(each); });
-    std::string lines = fmt::format("version = {}\n", recipeVersion) +
-                        keyLine("source", relative(recipe_.source)) + keyLine("defines", recipe_.defines) +
+    std::string lines = keyLine("source", relative(recipe_.source)) + keyLine("defines", recipe_.defines) +
                         keyLine("include", folders);
     if (recipe_.ladder && recipe_.build != Build::Level3) {
       lines += keyLine("optimize", std::vector<std::string>{std::string(nameOf(recipe_.build)), "all"});
@@ -75,10 +52,8 @@ class RecipeWriter {
 
   std::string comparison() const {
     const Expectation& expected = recipe_.expectation;
-    std::vector<std::string> settings;
-    for (const auto& [name, value] : expected.filterParameters)
-      settings.push_back(name + "=" + findFilter(expected.filter).parameter(name).format(value));
-    std::string lines = keyLine("against", expected.filter) + keyLine("set", settings) +
+    std::string lines = keyLine("against", expected.filter) +
+                        keyLine("set", settingsOf(expected.filter, expected.filterParameters)) +
                         keyLine("reference", relative(expected.file.path)) +
                         keyLine("function", expected.function) + keyLine("args", expected.functionArguments);
     if (job_.tolerance) lines += fmt::format("tolerance = {}\n", inToml(*job_.tolerance));
@@ -110,9 +85,9 @@ class RecipeWriter {
     std::string lines;
     for (const Step& step : recipe_.steps) {
       const std::string when = std::array{"first", "", "last"}.at(static_cast<std::size_t>(step.when));
-      lines += "\n[[step]]\n" + keyLine("entry", step.entry) + keyLine("args", step.arguments) +
-               keyLine("grid", step.grid) + keyLine("block", step.block) + keyLine("shared", step.shared) +
-               keyLine("when", when);
+      lines += fmt::format("\n[[{}step]]\n", prefix_) + keyLine("entry", step.entry) +
+               keyLine("args", step.arguments) + keyLine("grid", step.grid) + keyLine("block", step.block) +
+               keyLine("shared", step.shared) + keyLine("when", when);
     }
     return lines;
   }
@@ -120,12 +95,24 @@ class RecipeWriter {
   const Job& job_;
   const Recipe& recipe_ = job_.recipe.value();
   std::filesystem::path folder_;
+  /// Of its tables' names.
+  std::string prefix_;
 };
 
 }  // namespace
 
 std::string recipeText(const Job& job, const std::filesystem::path& folder) {
-  return RecipeWriter(job, folder).text();
+  return fmt::format("version = {}\n{}", recipeVersion, RecipeWriter(job, folder, "").text());
+}
+
+std::string recipeTextAsGiven(const Recipe& recipe) {
+  const Job job{.recipe = recipe, .blockFromKernel = true};
+  return fmt::format("version = {}\n{}", recipeVersion, RecipeWriter(job, std::nullopt, "").text());
+}
+
+std::string recipeTable(const std::string& name, const Recipe& recipe, const std::filesystem::path& folder) {
+  const Job job{.recipe = recipe, .blockFromKernel = true};
+  return fmt::format("[{}]\n{}", name, RecipeWriter(job, folder, name + ".").text());
 }
 
 }  // namespace seamscope

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <functional>
-#include <random>
 
 #include "core/files/codecs.hpp"
 #include "core/files/failure.hpp"
 #include "core/files/output_format.hpp"
+#include "core/files/save_file.hpp"
 #include "core/support/text.hpp"
 
 namespace seamscope {
@@ -42,37 +42,6 @@ const OutputFormat& outputFormatOf(const fs::path& path) {
     }
   }
   throw Error("the extension must be " + alternatives(writableExtensions()));
-}
-
-/// The file to replace: where a symbolic link leads, so that the link survives.
-fs::path writableTarget(const fs::path& path) {
-  fs::path target = fs::weakly_canonical(fs::absolute(path));
-  if (fs::is_directory(target)) throw Error("it is a folder");
-  if (fs::is_other(target)) throw Error("it is a pipe or a device, not a file");
-  if (!fs::is_directory(target.parent_path())) throw Error("its folder does not exist");
-  if (access(target.parent_path().c_str(), W_OK) != 0) throwErrno();
-  // Renaming would replace even a read-only file.
-  if (fs::exists(target) && access(target.c_str(), W_OK) != 0) throwErrno();
-  return target;
-}
-
-void replaceFile(const fs::path& target, const std::string& extension,
-                 const std::function<void(File&)>& write) {
-  const std::string name = fmt::format(".seamscope-{:08x}.{}", std::random_device()(), extension);
-  File draft(target.parent_path() / name, "wbxe");
-  try {
-    if (fs::exists(target)) fs::permissions(draft.path(), fs::status(target).permissions());
-    write(draft);
-    draft.sync();
-    fs::rename(draft.path(), target);
-  } catch (...) {
-    unlink(draft.path().c_str());
-    throw;
-  }
-}
-
-std::string cannotSave(const fs::path& path) {
-  return fmt::format("Cannot save \"{}\"", path.string());
 }
 
 }  // namespace

@@ -161,6 +161,13 @@ Parameters parseSettings(std::string_view filter, const std::vector<std::string>
   return parameters;
 }
 
+std::vector<std::string> settingsOf(std::string_view filter, const Parameters& parameters) {
+  std::vector<std::string> settings;
+  for (const auto& [name, value] : parameters)
+    settings.push_back(fmt::format("{}={}", name, findFilter(filter).parameter(name).format(value)));
+  return settings;
+}
+
 int parseIterations(std::string_view text) {
   const auto count = wholeNumber(text, 1, mostIterations);
   if (!count)

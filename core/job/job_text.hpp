@@ -38,6 +38,8 @@ std::uint64_t parseSeed(std::string_view text);
 
 /// "NAME=VALUE" settings, checked against the filter's parameters. The last of a name wins.
 Parameters parseSettings(std::string_view filter, const std::vector<std::string>& settings);
+/// As parseSettings takes them.
+std::vector<std::string> settingsOf(std::string_view filter, const Parameters& parameters);
 
 int parseIterations(std::string_view text);
 

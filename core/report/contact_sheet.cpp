@@ -4,8 +4,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/compare/detail.hpp"
 #include "core/compare/heatmap.hpp"
-#include "core/image/convert.hpp"
 #include "core/image/display_range.hpp"
 #include "core/image/opencv.hpp"
 #include "core/job/job_text.hpp"
@@ -77,18 +77,8 @@ void ContactSheet::add(const SweptBlock& swept) {
   const Difference& difference = swept.outcome.evidence.difference;
   const Region image = Region::of(whole.output.layout());
   const Pixel centre = difference.placeOfDefect().value_or(Pixel{image.width / 2, image.height / 2});
-  const auto startAround = [](int middle, int length) {
-    return std::clamp(middle - detailPixels / 2, 0, std::max(0, length - detailPixels));
-  };
-  const Region detail = image.within(
-      {startAround(centre.x, image.width), startAround(centre.y, image.height), detailPixels, detailPixels});
-  const Region judged = whole.judgedRegion();
-  const Comparison part{cropped(whole.output, detail),
-                        cropped(whole.unwritten, detail),
-                        {cropped(whole.reference.image, detail), whole.reference.tolerance,
-                         cropped(whole.reference.undecided, detail)},
-                        Region{judged.x - detail.x, judged.y - detail.y, judged.width, judged.height}};
-
+  const Region detail = regionAround(centre, detailPixels, detailPixels, whole.output.layout());
+  const Comparison part = cropped(whole, detail);
   const int longest = std::max(image.width, image.height);
   const Image overview =
       drawHeatmap(whole, difference.largest, std::max(1, longest / tileWidth + (longest % tileWidth > 0)));

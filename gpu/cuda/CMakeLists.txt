@@ -6,7 +6,10 @@ endif()
 seamscope_add_kernel_build(cuda_kernels ${kernel_sources})
 
 # With more registers a thread, a block of 1,024 threads would not launch.
-target_compile_options(cuda_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--maxrregcount=64;-lineinfo;-Xfatbin=-compress-all>")
+target_compile_options(cuda_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--maxrregcount=64;-Xfatbin=-compress-all>")
+if(NOT SEAMSCOPE_EVERY_GPU)  # lines are for profilers, and double each architecture's size
+  target_compile_options(cuda_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
+endif()
 set_source_files_properties(../kernels/diffusion.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 
 target_sources(seamscope_gpu PRIVATE

@@ -27,7 +27,8 @@ CudaStatus cudaStatus() {
   } else if (result == cudaErrorInsufficientDriver) {
     status.problem = fmt::format("the driver supports CUDA {}, and this build needs {}", status.driverVersion,
                                  status.toolkitVersion);
-    status.remedy = fmt::format("Install driver {} or later, or build with an older toolkit.", neededDriver);
+    status.remedy =
+        fmt::format("Install driver {} or later, or build Seamscope with an older toolkit.", neededDriver);
   } else if (result != cudaSuccess) {
     status.problem = cuda::explain(result);
     status.remedy = "Check that nvidia-smi lists the GPU, and that CUDA_VISIBLE_DEVICES does not hide it.";

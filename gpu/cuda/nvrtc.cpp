@@ -15,9 +15,11 @@ namespace seamscope::cuda {
 namespace {
 
 const SharedLibrary& nvrtcLibrary() {
-  static const SharedLibrary library({NVRTC_LIBRARY, NVRTC_FOLDER "/" NVRTC_LIBRARY},
-                                     "Your own kernels need CUDA's run-time compiler, " NVRTC_LIBRARY
-                                     ". Install it with the CUDA Toolkit, or choose the emulator.");
+  static const SharedLibrary library(
+      {NVRTC_LIBRARY, NVRTC_FOLDER "/" NVRTC_LIBRARY, "/usr/local/cuda/lib64/" NVRTC_LIBRARY,
+       "/opt/cuda/lib64/" NVRTC_LIBRARY},
+      "Your own kernels need CUDA's run-time compiler, " NVRTC_LIBRARY
+      ". Install it with the CUDA Toolkit, or choose the emulator.");
   return library;
 }
 

@@ -17,12 +17,17 @@ std::filesystem::path seamscopePath() {
 }
 
 ProgramResult runSeamscope(const std::vector<std::string>& arguments, std::vector<std::string> environment) {
-  const TemporaryFolder folder;
+  const TemporaryFolder settings;
   std::vector<std::string> words = std::move(environment);
-  words.insert(words.begin(), "env");
-  words.push_back("XDG_CONFIG_HOME=" + folder.path().string());
+  words.push_back("XDG_CONFIG_HOME=" + settings.path().string());
   words.push_back(seamscopePath());
   words.insert(words.end(), arguments.begin(), arguments.end());
+  return runProgram(words);
+}
+
+ProgramResult runProgram(std::vector<std::string> words) {
+  const TemporaryFolder folder;
+  words.insert(words.begin(), "env");
   std::vector<char*> argv(words.size() + 1);
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
 

@@ -14,6 +14,9 @@ struct ProgramResult {
   double peakBytes = 0;
 };
 
+/// Through `env`, so the first words may set variables, and the PATH finds the program.
+ProgramResult runProgram(std::vector<std::string> words);
+
 /// The `seamscope` beside the running program.
 std::filesystem::path seamscopePath();
 

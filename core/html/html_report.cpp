@@ -1,0 +1,142 @@
+#include "core/html/html_report.hpp"
+
+#include <fmt/format.h>
+#include <opencv2/core/utility.hpp>
+#include "core/command/command_text.hpp"
+#include "core/files/save_image.hpp"
+#include "core/html/page.hpp"
+#include "core/html/pictures.hpp"
+#include "core/job/job_text.hpp"
+#include "core/report/kernel_report.hpp"
+#include "core/report/sweep_report.hpp"
+#include "core/report/text_report.hpp"
+
+namespace seamscope {
+namespace {
+
+Markup paragraph(const std::string& lead, const std::string& text) {
+  return Markup::of("<p><b>{}</b> {}</p>", {lead, text});
+}
+
+Markup sourceOf(const Excerpt& excerpt) {
+  using Kind = Excerpt::Line::Kind;
+  Markup lines;
+  for (const Excerpt::Line& line : excerpt.lines) {
+    lines += Markup::of(R"(<span class="{}" data-line="{}">{}</span>)",
+                        {line.kind == Kind::Culprit ? "culprit" : "",
+                         line.kind == Kind::Gap ? "…" : std::to_string(line.number), line.text});
+    if (!line.remark.empty()) lines += Markup::of("<em>↳ {}</em>", {line.remark});
+  }
+  return Markup::of(R"(<div class="source"><b>{}</b>{}</div>)", {excerpt.title, lines});
+}
+
+}  // namespace
+
+void HtmlReport::add(const SweptBlock& swept) {
+  const auto rank = [](const SweptBlock& each) {
+    return std::pair(each.outcome.diagnosis.verdict, each.launched());
+  };
+  if (!worst_ || rank(swept) > rank(*worst_)) worst_ = swept;
+  if (swept.launched() && !swept.outcome.evidence.comparison.output.empty())
+    tiles_ += heatmapTile(swept.outcome, blockName(swept.block()));
+  sweep_.push_back(swept.figuresOnly());
+}
+
+std::string HtmlReport::pageOf(const Outcome& outcome, bool aboutSweep) const {
+  const Verdict verdict = outcome.diagnosis.verdict;
+  const std::string image = subject_.image.filename();
+  const std::string title = nameOf(outcome.job) + (image.empty() ? "" : ", " + image);
+  Markup body = Markup::of(
+      R"(<header><h2>Seamscope report</h2><h1><span class="badge {}">{}</span> {}</h1><p class="muted">{}</p>)"
+      R"(<p class="caption">{}</p></header>)",
+      {nameOf(verdict), verdictTitle(verdict), title,
+       aboutSweep ? sweepSummary(sweep_) : differenceLine(outcome), subject_.caption});
+  if (aboutSweep) {
+    body += sweepSection();
+    body += Markup::of("<h3>In {} blocks <small>{}</small></h3>",
+                       {blockName(outcome.job.block), differenceLine(outcome)});
+  }
+  body += findingsOf(outcome);
+  body += picturesOf(outcome);
+  if (!aboutSweep) body += sweepSection();
+  body += commandSection(outcome, aboutSweep);
+  body += factsOf(outcome);
+  return Markup::of(reportPage, {fmt::format("{}: {}", verdictTitle(verdict), title), body}).html();
+}
+
+Markup HtmlReport::findingsOf(const Outcome& outcome) const {
+  if (outcome.diagnosis.findings.empty()) return {};
+  Markup articles;
+  for (const Finding& finding : outcome.diagnosis.findings) {
+    Markup rest;
+    for (const Excerpt& excerpt : excerptsOf(finding, subject_.sources, 3)) rest += sourceOf(excerpt);
+    rest += paragraph("Fix:", finding.fix);
+    for (const std::string& consequence : finding.consequences) rest += paragraph("Also:", consequence);
+    articles += Markup::of(
+        R"(<article><h3><span class="cause">{}</span> <small>{}</small></h3><p>{}</p>{}</article>)",
+        {finding.cause, finding.proven ? "proven" : "by its pattern", finding.message, rest});
+  }
+  return Markup::of("<section><h2>Findings</h2>{}</section>", {articles});
+}
+
+Markup HtmlReport::sweepSection() const {
+  if (sweep_.empty()) return {};
+  Markup rows;
+  for (const std::vector<std::string>& row : sweepTable(sweep_)) {
+    Markup cells;
+    for (const std::string& cell : row)
+      cells += rows.html().empty() ? Markup::of("<th>{}</th>", {cell}) : Markup::of("<td>{}</td>", {cell});
+    rows += Markup::of("<tr>{}</tr>", {cells});
+  }
+  return Markup::of(R"(<section><h2>Block sizes</h2><p>{}.</p><div class="scroll"><table>{}</table></div>)"
+                    R"(<div class="tiles">{}</div></section>)",
+                    {sweepSummary(sweep_), rows, tiles_});
+}
+
+Markup HtmlReport::commandSection(const Outcome& outcome, bool aboutSweep) const {
+  Job job = subject_.job;
+  job.device = outcome.device.emulated ? "emulator" : "cuda";
+  std::vector<BlockSize> blocks;
+  Markup remarks;
+  if (aboutSweep) {
+    for (const SweptBlock& swept : sweep_) blocks.push_back(swept.block());
+  } else if (outcome.replayable) {
+    job.seed = outcome.job.seed;
+    job.runs = 1;
+  }
+  if (!job.intermediate.empty())
+    remarks += paragraph(
+        "", fmt::format("This page shows the buffer '{}'; the command judges the result.", job.intermediate));
+  std::filesystem::path image = subject_.image;
+  if (image.empty()) {
+    image = "input." + losslessExtension(job.image.layout());
+    remarks += Markup::of("<p>{}</p>", {attachment(job.image, image)});
+  }
+  return Markup::of(R"(<section><h2>To reproduce it</h2><pre id="command">{}</pre>{}</section>)",
+                    {commandOf(job, image, subject_.raw, blocks), remarks});
+}
+
+Markup HtmlReport::factsOf(const Outcome& outcome) const {
+  Markup facts;
+  const auto add = [&](const std::string& name, const Markup& value) {
+    facts += Markup::of("<dt>{}</dt><dd>{}</dd>", {name, value});
+  };
+  add("Job", jobLine(outcome.job));
+  add("Image", imageLine(outcome));
+  if (const auto& kernel = outcome.kernel) {
+    for (const BoundStep& step : kernel->steps)
+      add("Kernel", fmt::format("{}, in {}", callLine(step.entry, step.arguments), launchLine(step)));
+    add("Against", kernel->against);
+    if (!kernel->ladder.empty()) add("Builds", ladderLine(kernel->ladder));
+    if (!kernel->printed.empty()) add("Printed", Markup::of("<pre>{}</pre>", {kernel->printed}));
+  }
+  if (outcome.variation.runs > 1) add("Runs", variationLine(outcome.variation));
+  if (!outcome.job.counterparts) add("Device", fmt::format("{}, {}", outcome.device.name, timeLine(outcome)));
+  for (const std::string& note : outcome.notes) add("Note", note);
+  add("Seamscope", SEAMSCOPE_VERSION);
+  add("OpenCV", cv::getVersionString());
+  for (const auto& [name, version] : subject_.versions) add(name, version);
+  return Markup::of("<section><h2>Job, device and versions</h2><dl>{}</dl></section>", {facts});
+}
+
+}  // namespace seamscope
