@@ -13,6 +13,7 @@ add_library(seamscope_gui STATIC
   display/texture.cpp
   display/texture_pool.cpp
   docks.cpp
+  files/exports.cpp
   files/file_reading.cpp
   files/file_watch.cpp
   files/image_dialogs.cpp
@@ -38,6 +39,7 @@ add_library(seamscope_gui STATIC
   inspector/error_section.cpp
   inspector/figure_table.cpp
   inspector/inspector.cpp
+  inspector/line_profile.cpp
   inspector/pass_bar.cpp
   inspector/pixel_section.cpp
   inspector/profile_panel.cpp
@@ -53,6 +55,7 @@ add_library(seamscope_gui STATIC
   menus/inspect_menu.cpp
   menus/kernel_menu.cpp
   menus/run_menu.cpp
+  menus/tour_menu.cpp
   menus/view_menu.cpp
   pages.cpp
   panels/banner.cpp
@@ -66,10 +69,10 @@ add_library(seamscope_gui STATIC
   panels/run_section.cpp
   panels/section.cpp
   panels/side_panel.cpp
-  panels/weights_editor.cpp
   panels/statement.cpp
   panels/status_bar.cpp
   panels/verdict_bar.cpp
+  panels/weights_editor.cpp
   plots/cell_plot.cpp
   plots/plot.cpp
   report_splitter.cpp
@@ -86,6 +89,21 @@ add_library(seamscope_gui STATIC
   source/source_navigation.cpp
   source/source_panel.cpp
   source/value_form.cpp
+  stage/canvas.cpp
+  stage/crew.cpp
+  stage/offscreen_view.cpp
+  stage/recorder.cpp
+  stage/scene_code.cpp
+  stage/show.cpp
+  stage/slide_charts.cpp
+  stage/slide_code.cpp
+  stage/slide_painter.cpp
+  stage/slide_pictures.cpp
+  stage/slide_verdict.cpp
+  stage/stage_command.cpp
+  stage/stage_controls.cpp
+  stage/stage_window.cpp
+  stage/take.cpp
   sweep/gallery.cpp
   sweep/sweep_model.cpp
   sweep/sweep_page.cpp
@@ -93,6 +111,14 @@ add_library(seamscope_gui STATIC
   sweep/tile_pictures.cpp
   sweep/time_chart.cpp
   theme.cpp
+  tour/caption.cpp
+  tour/framing_keys.cpp
+  tour/tour.cpp
+  tour/tour_reader.cpp
+  tour/tour_saving.cpp
+  tour/tour_writer.cpp
+  tour/tours.cpp
+  tour/workbench_scene.cpp
   viewer.cpp
   views/camera.cpp
   views/image_view.cpp
@@ -108,12 +134,14 @@ add_library(seamscope_gui STATIC
   ../resources/resources.qrc)
 set_target_properties(seamscope_gui PROPERTIES AUTOMOC ON AUTORCC ON)
 target_link_libraries(seamscope_gui
-  PUBLIC seamscope_command seamscope_gpu Qt6::OpenGLWidgets Qt6::Widgets
-  PRIVATE Qt6::Concurrent)
+  PUBLIC seamscope_html seamscope_gpu Qt6::OpenGLWidgets Qt6::Widgets
+  PRIVATE Qt6::Concurrent tomlplusplus::tomlplusplus)
 # Most of a file's compile time is these. The lint, which reads no such header, catches a missing include.
 target_precompile_headers(seamscope_gui PRIVATE
   <QApplication> <QBoxLayout> <QLabel> <QMainWindow> <QMenu> <QOpenGLWidget> <QPainter> <QThread> <QTimer>
   <filesystem> <fmt/format.h> <future>)
+
+set(SEAMSCOPE_QT_PLUGINS "${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS}" PARENT_SCOPE)
 
 add_executable(seamscope-viewer main.cpp)
 target_link_libraries(seamscope-viewer PRIVATE seamscope_gui)

@@ -3,12 +3,15 @@
 #include <QBoxLayout>
 #include <QDropEvent>
 
+#include "core/command/recipe_file.hpp"
+#include "gui/files/exports.hpp"
 #include "gui/files/raw_dialog.hpp"
 #include "gui/menus/help_menu.hpp"
 #include "gui/menus/menus.hpp"
 #include "gui/panels/banner.hpp"
 #include "gui/panels/status_bar.hpp"
 #include "gui/report_splitter.hpp"
+#include "gui/tour/tours.hpp"
 
 namespace seamscope {
 
@@ -25,6 +28,7 @@ MainWindow::MainWindow(const Job& job, const std::filesystem::path& recipeFile)
   connectFiles();
   connectKernelFiles();
   connectWatches();
+  connectTours();
   setAcceptDrops(true);
   setWindowIcon(QIcon(":/icons/seamscope.png"));
   pages_->takeFocus();
@@ -32,6 +36,8 @@ MainWindow::MainWindow(const Job& job, const std::filesystem::path& recipeFile)
 
 MainWindow::~MainWindow() {
   // The panels use the session and its textures, so they go first.
+  tours_.reset();
+  exports_.reset();
   delete menuWidget();
   delete statusBar();
   qDeleteAll(findChildren<QToolBar*>());
@@ -62,6 +68,10 @@ void MainWindow::layOutPanels(const std::filesystem::path& recipeFile) {
   for (const auto addMenu : {addFileMenu, addViewMenu, addInspectMenu}) addMenu(bench);
   addFindingsMenu(bench, *splitter_);
   for (const auto addMenu : {addKernelMenu, addRunMenu}) addMenu(bench);
+  tours_ = std::make_unique<Tours>(bench);
+  exports_ = std::make_unique<Exports>(bench);
+  addTourMenu(bench, *tours_);
+  addExportMenu(bench, *tours_, *exports_);
   addHelpMenu(*header);
   followComparison(bench);
   setMenuWidget(header);
@@ -110,14 +120,27 @@ void MainWindow::connectFiles() {
   connect(&session_, &Session::scopeDropped, banner_, &Banner::showNote);
   connect(&session_, &Session::documentRefused, banner_, &Banner::showError);
   connect(&saver_, &ImageSaver::failed, banner_, &Banner::showError);
-  connect(&saver_, &ImageSaver::saved, this, [this](const QString& path, const QString& losses) {
-    const QString message = tr("Saved %1. %2").arg(path, losses).trimmed();
-    if (losses.isEmpty()) {
-      banner_->hide();
-      statusBar()->showMessage(message, 4000);
-    } else {
-      banner_->showNote(message);
-    }
+  connect(&saver_, &ImageSaver::saved, this, &MainWindow::showSaved);
+}
+
+void MainWindow::showSaved(const QString& path, const QString& losses) {
+  const QString message = tr("Saved %1. %2").arg(path, losses).trimmed();
+  losses.isEmpty() ? banner_->hide() : banner_->showNote(message);
+  statusBar()->showMessage(losses.isEmpty() ? message : "", 4000);
+}
+
+void MainWindow::connectTours() {
+  connect(tours_.get(), &Tours::said, this, [this](const QString& message) {
+    banner_->hide();
+    statusBar()->showMessage(message, 4000);
+  });
+  connect(tours_.get(), &Tours::failed, &opener_, &ImageOpener::failed);
+  connect(exports_.get(), &Exports::progressed, this,
+          [this](const QString& message) { statusBar()->showMessage(message); });
+  connect(exports_.get(), &Exports::saved, this, &MainWindow::showSaved);
+  connect(exports_.get(), &Exports::failed, this, [this](const QString& message) {
+    statusBar()->clearMessage();
+    banner_->showError(message);
   });
 }
 
@@ -139,7 +162,12 @@ void MainWindow::connectWatches() {
 void MainWindow::connectKernelFiles() {
   KernelFiles* files = &docks_->kernelFiles;
   // Queued, since it may ask a question, which must not hold up the program that a file is dragged from.
-  connect(&opener_, &ImageOpener::kernelWanted, files, &KernelFiles::open, Qt::QueuedConnection);
+  connect(
+      &opener_, &ImageOpener::kernelWanted, this,
+      [this, files](const QString& path) {
+        isTourFile(path.toStdString()) ? tours_->open(path.toStdString()) : files->open(path);
+      },
+      Qt::QueuedConnection);
   connect(files, &KernelFiles::opened, banner_, &Banner::hide);
   connect(files, &KernelFiles::failed, banner_, &Banner::showError);
   connect(docks_->source, &SourcePanel::failed, banner_, &Banner::showError);
@@ -161,6 +189,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   if (!docks_->source->mayLeave()) return event->ignore();
+  if (QWidget* stage = tours_->stage()) stage->hide();
   docks_->remember();
   splitter_->remember();
   QMainWindow::closeEvent(event);

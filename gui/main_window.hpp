@@ -10,8 +10,10 @@
 namespace seamscope {
 
 class Banner;
+class Exports;
 class Pages;
 class ReportSplitter;
+class Tours;
 struct Docks;
 
 /// Lays the panels out, and wires them to the session.
@@ -28,6 +30,8 @@ class MainWindow : public QMainWindow {
   Inspection& inspection() { return inspection_; }
   const Presenter& presenter() const { return presenter_; }
   ImageOpener& opener() { return opener_; }
+  Tours& tours() { return *tours_; }
+  Exports& exports() { return *exports_; }
 
  protected:
   void dragEnterEvent(QDragEnterEvent* event) override;
@@ -40,6 +44,8 @@ class MainWindow : public QMainWindow {
   void connectFiles();
   void connectKernelFiles();
   void connectWatches();
+  void connectTours();
+  void showSaved(const QString& path, const QString& losses);
 
   Session session_;
   /// After the session, since it draws from the job worker's textures.
@@ -55,6 +61,8 @@ class MainWindow : public QMainWindow {
   Banner* banner_;
   ReportSplitter* splitter_ = nullptr;
   std::unique_ptr<Docks> docks_;
+  std::unique_ptr<Tours> tours_;
+  std::unique_ptr<Exports> exports_;
 };
 
 }  // namespace seamscope

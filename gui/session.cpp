@@ -25,6 +25,20 @@ void Session::open(const Document& document) {
   run();
 }
 
+void Session::restore(const Document& document, Job job, std::optional<Pass> pass, const Outcome* outcome) {
+  lastSeed_.reset();
+  kernel_ = {};
+  job_ = std::move(job);
+  pass_ = std::move(pass);
+  takeDocument(document);
+  emit jobChanged();
+  if (outcome == nullptr || job_.counterparts) return run();
+  worker_.dropJob();
+  emit worker_.started();  // a sweep of the job before is out of date
+  emit adopted(*outcome);
+  finish(*outcome);
+}
+
 void Session::takeDocument(Document document) {
   const bool isFirst = document_.image.empty();
   const std::vector<Document>& others = document.counterparts;

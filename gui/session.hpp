@@ -41,6 +41,8 @@ class Session : public QObject {
   // Each of these starts the job.
   /// The document decides the job's counterparts. With any, the job loses its recipe.
   void open(const Document& document);
+  /// All three at once. With the job's `outcome`, it does not run again.
+  void restore(const Document& document, Job job, std::optional<Pass> pass, const Outcome* outcome);
   /// Back to the image that was open before, or else to filtering the output.
   void endComparison();
   /// The job's image is ignored. A recipe ends a comparison.

@@ -1,12 +1,13 @@
 #include "gui/theme.hpp"
 
 #include <QApplication>
+#include <QDir>
+#include <QFontDatabase>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QPalette>
 #include <QResource>
 
-#include <QFontDatabase>
 #include "gui/settings.hpp"
 
 namespace seamscope::theme {
@@ -80,6 +81,9 @@ QFont codeFont() {
 
 void apply() {
   QApplication::setStyle("Fusion");
+  // The archive carries the two typefaces.
+  for (const QFileInfo& file : QDir(QApplication::applicationDirPath() + "/fonts").entryInfoList(QDir::Files))
+    QFontDatabase::addApplicationFont(file.filePath());
   QFont font = QApplication::font();
   font.setFamilies({"Inter", "Noto Sans", "DejaVu Sans", font.family()});
   QApplication::setFont(font);

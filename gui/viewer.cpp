@@ -5,15 +5,19 @@
 #include <future>
 
 #include "core/command/deliver.hpp"
+#include "core/files/save_file.hpp"
 #include "core/files/save_image.hpp"
 #include "core/report/json_report.hpp"
 #include "gpu/devices.hpp"
 #include "gui/display/opengl.hpp"
 #include "gui/display/probe.hpp"
+#include "gui/files/exports.hpp"
 #include "gui/files/qt_images.hpp"
 #include "gui/main_window.hpp"
 #include "gui/pages.hpp"
+#include "gui/stage/stage_command.hpp"
 #include "gui/theme.hpp"
+#include "gui/tour/tours.hpp"
 
 // Outside the namespace, as Q_INIT_RESOURCE demands.
 static void loadResources() {
@@ -45,12 +49,15 @@ void giveUp(const QString& message) {
 
 /// What the command line asks to be written, for the first job that finishes.
 void deliver(const CommandLine& line, MainWindow& window) {
+  QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+  emit window.findChild<Pages*>()->zoomChanged();  // the status bar may lag behind the camera
   try {
     Outcome outcome = *window.session().outcome();
     const std::size_t notesShown = outcome.notes.size();
     savePictures(line, outcome);
     if (!line.screenshot.empty())
       outcome.addNotes(saveImage(line.screenshot, fromQImage(window.grab().toImage())));
+    if (!line.report.empty()) saveBytes(line.report, window.exports().reportWriter(line.caption)());
     if (line.json) printResult(jsonReport(outcome));
     for (const std::string& note : std::span(outcome.notes).subspan(notesShown)) printMessage(note);
     if (!line.screenshot.empty()) QApplication::exit(NoDefect);
@@ -59,29 +66,61 @@ void deliver(const CommandLine& line, MainWindow& window) {
   }
 }
 
+/// A scene may have a sweep, and pictures that are made after the verdict.
+void deliverWhenStill(const CommandLine& line, MainWindow& window) {
+  constexpr int panelsFollowWithin = 300;
+  QTimer::singleShot(panelsFollowWithin, &window, [&] {
+    const Session& session = window.session();
+    const Gallery& gallery = window.findChild<Pages*>()->sweep().gallery();
+    const bool busy = window.presenter().isBusy() || (gallery.isVisible() && !gallery.isUpToDate()) ||
+                      (window.session().worker().isBusy() && !session.isLooping());
+    if (session.state() == Session::State::Failed) return giveUp(session.failure());
+    busy || session.outcome() == nullptr ? deliverWhenStill(line, window) : deliver(line, window);
+  });
+}
+
 /// Throws where a QOpenGLWidget would crash.
 void requireOpenGl() {
   OffscreenSurface surface;
   const SharedContext trial(surface);
 }
 
-FileSources filesOf(const CommandLine& line) {
-  const Counterparts others = line.job.counterparts.value_or(Counterparts());
-  FileSources sources;
-  for (const std::filesystem::path& path : {line.image, others.reference.path, others.again.path}) {
-    if (!path.empty()) sources.push_back({QString::fromStdString(path), line.raw});
-  }
-  return sources;
+/// Straight to the stage. The workbench is first seen when the presenter leaves it.
+void startOnStage(const CommandLine& line, MainWindow& window) {
+  Tours& tours = window.tours();
+  const Tour tour = tourOf(line);
+  if (!line.stage.ownJob) tours.take(tour);
+  line.stage.ownJob ? tours.presentAlone(tour, line.stage.autoplaySeconds)
+                    : tours.presentFrom(line.stage.scene.value_or(1) - 1, line.stage.autoplaySeconds);
+  StageWindow* stage = tours.stage();
+  if (stage == nullptr) throw Error("The stage could not be opened.");
+  if (line.screenshot.empty()) return;
+  stage->remark("");
+  QObject::connect(stage, &StageWindow::slideShown, stage, [&line, stage] {
+    try {
+      saveImage(line.screenshot, fromQImage(stage->grab().toImage()));
+      const QString& failure = stage->tourShow().take()->failure;
+      failure.isEmpty() ? QApplication::exit(NoDefect) : giveUp(failure);
+    } catch (const std::exception&) {
+      giveUp(QString::fromStdString(currentErrorMessage()));
+    }
+  });
 }
 
 int showWindow(const CommandLine& line) {
   requireOpenGl();
 
+  if (!line.stage.slides.empty() || !line.stage.animation.empty()) return runExport(line);
   MainWindow window(line.job, line.recipeFile);
+  if (line.stage.present) {
+    startOnStage(line, window);
+    return QApplication::exec();
+  }
   Session& session = window.session();
   // With nobody to read the window, or with files to write for this very image, a failure ends the program.
-  const bool scripted =
-      !line.screenshot.empty() || !line.output.empty() || !line.heatmap.empty() || line.json;
+  const bool scripted = !line.screenshot.empty() || !line.output.empty() || !line.heatmap.empty() ||
+                        !line.report.empty() || line.json;
+  const bool fromTour = !line.stage.tour.empty() || line.stage.scene;
   QMetaObject::Connection firstOpen;
   QMetaObject::Connection firstJob;
   if (scripted) {
@@ -95,13 +134,16 @@ int showWindow(const CommandLine& line) {
       if (session.state() != Session::State::Finished) return;
       QObject::disconnect(firstOpen);
       QObject::disconnect(firstJob);
-      QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
-      emit window.findChild<Pages*>()->zoomChanged();  // the status bar may lag behind the camera
-      deliver(line, window);
+      fromTour ? deliverWhenStill(line, window) : deliver(line, window);
     });
   }
   window.opener().setRawFormat(line.raw);
-  line.image.empty() ? window.opener().openSample() : window.opener().openFiles(filesOf(line));
+  if (fromTour) {
+    window.tours().take(tourOf(line));
+    window.tours().goTo(line.stage.scene.value_or(1) - 1);
+  } else {
+    line.image.empty() ? window.opener().openSample() : window.opener().openFiles(filesOf(line));
+  }
   window.show();
   return QApplication::exec();
 }
@@ -111,6 +153,7 @@ int showWindow(const CommandLine& line) {
 void setUpApplication() {
   loadResources();
   QApplication::setApplicationName("seamscope");
+  QApplication::setDesktopFileName("seamscope");
   QApplication::setApplicationDisplayName("Seamscope");
   std::setlocale(LC_NUMERIC, "C");  // Qt takes the user's, in which a codec would misread "1.0"
   theme::apply();

@@ -14,6 +14,8 @@ class ShownFix : public QObject {
 
   /// It ends when the job goes on to any other kernel.
   bool isShown() const { return faulty_.has_value(); }
+  /// The job that it came from.
+  const std::optional<Job>& faulty() const { return faulty_; }
   bool canToggle() const;
   /// "Show the Fix", or "Back to in-place".
   QString toggleText() const;

@@ -33,6 +33,8 @@ struct Look {
     look.range.reset();
   }
 
+  /// The pair, after a flip.
+  std::pair<View, View> sides() const { return flipped ? std::pair{pair.second, pair.first} : pair; }
   /// The frame's picture, with exposure and range applied.
   Picture pictureOf(const Frame& frame, View view) const;
   Shading shadingFor(const Layout& layout) const {

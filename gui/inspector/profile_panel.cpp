@@ -4,37 +4,9 @@
 #include <QToolButton>
 #include <cmath>
 
-#include "gui/inspect/readout.hpp"
-#include "gui/plots/plot.hpp"
+#include "gui/inspector/line_profile.hpp"
 
 namespace seamscope {
-namespace {
-
-/// Of a line of pixels. Those that nothing wrote are NaN.
-std::vector<double> valuesAlong(const Image& image, const Image& unwritten, const Region& line, int channel) {
-  std::vector<double> values;
-  values.reserve(line.pixels());
-  for (int y = line.y; y < line.endY(); ++y) {
-    for (int x = line.x; x < line.endX(); ++x)
-      values.push_back(!unwritten.empty() && unwritten.at(x, y) != 0 ? NAN : image.at(x, y, channel));
-  }
-  return values;
-}
-
-/// The first, where all agree.
-int worstChannel(const Comparison& comparison, const Region& line) {
-  std::array<double, 4> errors{};
-  for (int channel = 0; channel < comparison.output.channels() && comparison.output.channels() > 1;
-       ++channel) {
-    for (int y = line.y; y < line.endY(); ++y) {
-      for (int x = line.x; x < line.endX(); ++x)
-        errors.at(channel) += errorAt(comparison, {x, y}, channel).size;
-    }
-  }
-  return static_cast<int>(std::ranges::max_element(errors) - errors.begin());
-}
-
-}  // namespace
 
 ProfilePanel::ProfilePanel(Inspection& inspection, const Camera& camera)
     : inspection_(inspection), camera_(camera), plot_(new Plot) {
@@ -82,25 +54,10 @@ void ProfilePanel::refresh() {
 
   const Pixel pixel = visible.nearest(
       through_.value_or(Pixel{visible.x + visible.width / 2, visible.y + visible.height / 2}));
-  const bool down = inspection_.look().profileAlongColumn;
-  const Region line =
-      down ? Region{pixel.x, visible.y, 1, visible.height} : Region{visible.x, pixel.y, visible.width, 1};
-  const Comparison& comparison = outcome->evidence.comparison;
-  const int channel =
-      inspection_.channel() != allChannels ? inspection_.channel() : worstChannel(comparison, line);
-  const BlockSize block = knownBlock(*outcome).value_or(BlockSize{0, 0});
-  // The CPU's curve is on top, so that the GPU's shows just where they differ.
-  plot_->setData({.series = {{resultLabel(*outcome), "accent",
-                              valuesAlong(comparison.output, comparison.unwritten, line, channel)},
-                             {referenceLabel(*outcome), "cool",
-                              valuesAlong(comparison.reference.image, {}, line, channel)}},
-                  .start = static_cast<double>(down ? line.y : line.x),
-                  .markEvery = static_cast<double>(down ? block.height : block.width),
-                  .cursor = down ? pixel.y - line.y : pixel.x - line.x});
-  const QString place = down ? tr("column %1").arg(pixel.x) : tr("row %1").arg(pixel.y);
-  emit described(outcome->resultLayout().channels == 1
-                     ? place
-                     : tr("%1, channel %2").arg(place, channelName(outcome->resultLayout(), channel)));
+  const LineProfile profile =
+      lineProfile(*outcome, visible, pixel, inspection_.look().profileAlongColumn, inspection_.channel());
+  plot_->setData(profile.data);
+  emit described(profile.place);
 }
 
 }  // namespace seamscope

@@ -9,7 +9,9 @@
 // Every action, with its shortcut and what it does.
 namespace seamscope {
 
+class Exports;
 class ReportSplitter;
+class Tours;
 
 /// What the actions act on. All of it outlives them.
 struct Workbench {
@@ -28,6 +30,9 @@ void addInspectMenu(const Workbench& bench);
 void addFindingsMenu(const Workbench& bench, ReportSplitter& splitter);
 void addKernelMenu(const Workbench& bench);
 void addRunMenu(const Workbench& bench);
+void addTourMenu(const Workbench& bench, Tours& tours);
+/// Into the File menu.
+void addExportMenu(const Workbench& bench, Tours& tours, Exports& exports);
 
 /// For the File menu.
 void addComparisonActions(QMenu& menu, const Workbench& bench);

@@ -44,6 +44,11 @@ void Header::addButtons(const QList<QAction*>& actions) {
   }
 }
 
+void Header::addSpareButton(QAction* action) {
+  addButtons({action});
+  std::rotate(groups_.begin() + 1, groups_.end() - 1, groups_.end());
+}
+
 void Header::resizeEvent(QResizeEvent* /*event*/) {
   const auto widthOf = [this](const QWidget* group) { return group->sizeHint().width() + row_->spacing(); };
   int needed = row_->sizeHint().width();

@@ -19,6 +19,8 @@ class Header : public QFrame {
   /// A group of buttons, which show the actions' icon texts. A narrow window does without the title, and then
   /// the first groups.
   void addButtons(const QList<QAction*>& actions);
+  /// One that gives way before the others, though it comes after them.
+  void addSpareButton(QAction* action);
 
   QSize minimumSizeHint() const override { return {0, QFrame::minimumSizeHint().height()}; }
 

@@ -84,6 +84,10 @@ Plot::Axes Plot::layOut() const {
 void Plot::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.setFont(theme::smallFont());
+  paint(painter);
+}
+
+void Plot::paint(QPainter& painter) const {
   painter.setPen(theme::colour("muted"));
   if (data_.series.empty() || data_.series.front().values.empty())
     return painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, data_.absence);

@@ -36,6 +36,8 @@ class Plot : public QWidget {
 
   const Data& data() const { return data_; }
   void setData(Data data);
+  /// At its own size, in the painter's font.
+  void paint(QPainter& painter) const;
 
  protected:
   void paintEvent(QPaintEvent* event) override;

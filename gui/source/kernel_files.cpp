@@ -91,12 +91,22 @@ void KernelFiles::open(const QString& path) {
   }
 }
 
+bool KernelFiles::mayLeaveFor(const std::optional<Recipe>& next) const {
+  const std::optional<Recipe>& current = session_.job().recipe;
+  return (current && next && absolutePathOf(current->source) == absolutePathOf(next->source)) ||
+         mayLeaveSource();
+}
+
+bool KernelFiles::giveWayTo(const std::optional<Recipe>& next) {
+  if (!mayLeaveFor(next)) return false;
+  ++newestRequest_;
+  if (next != session_.job().recipe) recipeFile_.clear();
+  return true;
+}
+
 void KernelFiles::openRecipe(const QString& path) {
   const Job stored = loadRecipe(path.toStdString());
-  const std::optional<Recipe>& current = session_.job().recipe;
-  if (!(current && absolutePathOf(current->source) == absolutePathOf(stored.recipe->source)) &&
-      !mayLeaveSource())
-    return;
+  if (!mayLeaveFor(stored.recipe)) return;
   loadImagesAndRun(*stored.recipe, [this, stored, path](Job& job) {
     recipeFile_ = path;
     job.conversion = {stored.conversion.gray, stored.conversion.type, job.conversion.noise};

@@ -25,6 +25,8 @@ class KernelFiles : public QObject {
   /// Back to the built-in filters.
   void close();
 
+  /// Before the job gets a recipe from elsewhere, or none. False if the user stays with unsaved edits.
+  bool giveWayTo(const std::optional<Recipe>& next);
   void askForReference();
   void askAndSaveRecipe();
   /// Of the built-in filter, with a recipe beside it.
@@ -43,6 +45,7 @@ class KernelFiles : public QObject {
  private:
   void ask(const QString& title, const QString& proposal, const QString& filter,
            const std::function<void(const QString&)>& act);
+  bool mayLeaveFor(const std::optional<Recipe>& next) const;
   void openRecipe(const QString& path);
   void loadImagesAndRun(const Recipe& recipe, const std::function<void(Job&)>& alsoEdit = {});
   void saveRecipe(const Job& job, const QString& path);

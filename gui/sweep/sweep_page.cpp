@@ -155,6 +155,30 @@ void SweepPage::takeFocus() {
   if (first != nullptr) first->setFocus();
 }
 
+View SweepPage::galleryView() const {
+  return view_->currentIndex() == 1 ? View::Result : View::Heatmap;
+}
+
+void SweepPage::showGallery(const std::vector<BlockSize>& blocks, View view) {
+  setGalleryBlocks(blocks);
+  view_->setCurrentIndex(view == View::Result ? 1 : 0);
+  chooseShowing();
+}
+
+const Sweep& SweepPage::sweepToReport() const {
+  const bool chart = showsChart_ ? !chartModel_.sweep().empty() : galleryModel_.sweep().empty();
+  return (chart ? chartModel_ : galleryModel_).sweep();
+}
+
+void SweepPage::setGalleryBlocks(const std::vector<BlockSize>& blocks) {
+  if (blocks != galleryModel_.blocks()) {
+    gallery_->setShowing(View::Heatmap, {});
+    galleryModel_.setBlocks(blocks);
+    against_->clear();
+  }
+  listBlocks();
+}
+
 void SweepPage::readBlocks() {
   problem_->clear();
   try {
@@ -163,11 +187,8 @@ void SweepPage::readBlocks() {
       QStringList names;
       for (const BlockSize block : blocks) names << toQString(blockText(block));
       storeSetting(blocksKey, names);
-      gallery_->setShowing(View::Heatmap, {});
-      galleryModel_.setBlocks(blocks);
-      against_->clear();
     }
-    listBlocks();
+    setGalleryBlocks(blocks);
   } catch (const Error& error) {
     problem_->setText(error.what());
   }
@@ -186,7 +207,7 @@ void SweepPage::listBlocks() {
 }
 
 void SweepPage::chooseShowing() {
-  const bool results = view_->currentIndex() == 1;
+  const bool results = galleryView() == View::Result;
   if (results) against_->setCurrentIndex(0);
   const int against = against_->currentIndex();
   gallery_->setShowing(results ? View::Result : View::Heatmap,

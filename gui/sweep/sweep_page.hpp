@@ -25,6 +25,11 @@ class SweepPage : public QWidget {
   SweepModel& model() { return showsChart_ ? chartModel_ : galleryModel_; }
   bool showsChart() const { return showsChart_; }
   void setShowsChart(bool chart);
+  /// Heatmap or Result.
+  View galleryView() const;
+  void showGallery(const std::vector<BlockSize>& blocks, View view);
+  /// The one that is shown, or else whichever has been made of the job.
+  const Sweep& sweepToReport() const;
   /// Only an active page sweeps.
   void setActive(bool active);
   void takeFocus();
@@ -35,6 +40,7 @@ class SweepPage : public QWidget {
  private:
   QLayout* makeHeader();
   QWidget* makeGalleryTab();
+  void setGalleryBlocks(const std::vector<BlockSize>& blocks);
   void readBlocks();
   void listBlocks();
   void chooseShowing();

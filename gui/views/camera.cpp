@@ -48,6 +48,8 @@ void Camera::setImageSize(QSize size) {
   image_ = size;
   hasImage_ = true;
   refit();
+  if (const auto wanted = std::exchange(awaited_, std::nullopt); wanted && wanted->second == size)
+    frame(wanted->first, size);
 }
 
 void Camera::setViewSize(QSize size) {
@@ -58,25 +60,49 @@ void Camera::setViewSize(QSize size) {
 }
 
 void Camera::fit() {
+  awaited_.reset();
   refit();
   emit moved();
 }
 
 void Camera::closeIn(const Region& region) {
   closeUp_ = region;
+  snug_ = false;
   fitted_ = false;
   frameCloseUp();
   emit changed();
   emit moved();
 }
 
+void Camera::frame(const Region& region, QSize image) {
+  if (image != image_) {
+    awaited_ = {region, image};
+    return;
+  }
+  closeUp_ = region;
+  snug_ = true;
+  fitted_ = false;
+  frameCloseUp();
+  emit changed();
+  emit moved();
+}
+
+std::optional<Region> Camera::framed() const {
+  if (closeUp_ && snug_) return closeUp_;
+  const Region seen = visibleRegion().within({0, 0, image_.width(), image_.height()});
+  return fitted_ || seen.empty() ? std::nullopt : std::optional(seen);
+}
+
 void Camera::frameCloseUp() {
-  const auto zoomFor = [](int room, int length) { return room / std::max(1.25 * length + 4, 28.0); };
+  const auto zoomFor = [this](int room, int length) {
+    return room / (snug_ ? length : std::max(1.25 * length + 4, 28.0));
+  };
   const auto [x, y, width, height] = *closeUp_;
   zoom_ = std::min({closestZoom, zoomFor(view_.width(), width), zoomFor(view_.height(), height)});
+  zoom_ = std::max(zoom_, snug_ ? fittingZoom() : 0);
   if (zoom_ > 2) zoom_ = std::floor(zoom_);  // so that all pixels are the same size
   // Near the image's edge, with no more beyond it than an outline needs.
-  const QPointF half = (viewCentre() - QPointF(14, 14)) / zoom_;
+  const QPointF half = (viewCentre() - (snug_ ? QPointF() : QPointF(14, 14))) / zoom_;
   centre_ = {keptWithin(x + width / 2.0, half.x(), image_.width()),
              keptWithin(y + height / 2.0, half.y(), image_.height())};
 }

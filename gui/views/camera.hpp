@@ -35,6 +35,10 @@ class Camera : public QObject {
   void fit();
   /// The same for a part of it, with room around.
   void closeIn(const Region& region);
+  /// The same with no room around, for an image of that size, which may be yet to come.
+  void frame(const Region& region, QSize image);
+  /// The part of the image in sight; unset while it is fitted.
+  std::optional<Region> framed() const;
   /// Until the next zoom, pan or fit.
   bool isClosedIn() const { return closeUp_.has_value(); }
   /// Keeps what is at `anchor` there.
@@ -70,6 +74,8 @@ class Camera : public QObject {
   double zoom_ = 1;
   bool fitted_ = true;
   std::optional<Region> closeUp_;
+  bool snug_ = false;
+  std::optional<std::pair<Region, QSize>> awaited_;
   bool hasImage_ = false;
   QTimer quiet_;
   bool changedWhileQuiet_ = false;

@@ -50,21 +50,22 @@ void ImageView::resizeGL(int /*width*/, int /*height*/) {
   emit resizedOnScreen();
 }
 
-void ImageView::paintGL() {
+void ImageView::Content::draw(PictureRenderer& renderer, const Placement& placement) const {
   const QColor backdrop = theme::colour("surface");
   gl().glClearColor(backdrop.redF(), backdrop.greenF(), backdrop.blueF(), 1);
   gl().glClear(GL_COLOR_BUFFER_BIT);
-  if (!renderer_) return;
-
-  const Placement placement{size() * devicePixelRatio(), camera_.corner(), camera_.zoom(),
-                            devicePixelRatio()};
   const auto [width, height] = std::pair(placement.target.width(), placement.target.height());
-  const int divide = qRound(content_.wipeAt * width);
+  const int divide = qRound(wipeAt * width);
+  renderer.draw(picture, placement, shading, backdrop, {0, 0, divide, height});
+  renderer.draw(risk, placement, shading, backdrop, {0, 0, divide, height});
+  renderer.draw(wiped, placement, shading, backdrop, {divide, 0, width - divide, height});
+}
+
+void ImageView::paintGL() {
+  if (!renderer_) return;
   try {
-    renderer_->draw(content_.picture, placement, content_.shading, backdrop, {0, 0, divide, height});
-    renderer_->draw(content_.risk, placement, content_.shading, backdrop, {0, 0, divide, height});
-    renderer_->draw(content_.wiped, placement, content_.shading, backdrop,
-                    {divide, 0, width - divide, height});
+    content_.draw(*renderer_,
+                  {size() * devicePixelRatio(), camera_.corner(), camera_.zoom(), devicePixelRatio()});
   } catch (const Error& error) {
     renderer_.reset();
     emit failed(error.what());

@@ -20,6 +20,8 @@ class ImageView : public QOpenGLWidget {
     double wipeAt = 1;
     /// Over `picture`.
     Picture risk;
+    /// Over all of the current target. Throws Error.
+    void draw(PictureRenderer& renderer, const Placement& placement) const;
     bool operator==(const Content&) const = default;
   };
 

@@ -36,9 +36,7 @@ InspectedView::InspectedView(View view, Camera& camera, Inspection& inspection, 
 }
 
 std::pair<View, View> InspectedView::sides() const {
-  if (view_ != View::Result) return {view_, view_};
-  const Look& look = inspection_.look();
-  return look.flipped ? std::pair{look.pair.second, look.pair.first} : look.pair;
+  return view_ == View::Result ? inspection_.look().sides() : std::pair{view_, view_};
 }
 
 void InspectedView::paintGL() {

@@ -79,8 +79,12 @@ QImage Legend::ramp() const {
 }
 
 void Legend::paintEvent(QPaintEvent* /*event*/) {
-  if (!range_) return;
   QPainter painter(this);
+  paint(painter);
+}
+
+void Legend::paint(QPainter& painter) const {
+  if (!range_) return;
   painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
   painter.setPen(theme::colour("muted"));
   const double line = fontMetrics().height();

@@ -17,6 +17,8 @@ class Legend : public QWidget {
   /// Of a map of risk over the picture: 0 for none, 1, or 2 where it tells a race between blocks from one
   /// within.
   void setRiskLevels(int levels);
+  /// At its own size, in the painter's font.
+  void paint(QPainter& painter) const;
 
  protected:
   void paintEvent(QPaintEvent* event) override;

@@ -10,6 +10,15 @@
 namespace seamscope {
 namespace {
 
+QString blocksOf(const Frame& frame) {
+  const QString pixels = toQString(blockName(frame[View::Result].block));
+  return frame.threads
+             ? Pane::tr("%1 blocks, %2 pixels each").arg(toQString(blockName(*frame.threads)), pixels)
+             : Pane::tr("%1 blocks").arg(pixels);
+}
+
+}  // namespace
+
 QString titleOf(View view, const Frame& frame) {
   const DeviceInfo& device = frame.device;
   if (frame.madeElsewhere && view <= View::Reference)
@@ -25,15 +34,6 @@ QString formulaOf(Scale scale) {
   return scale == Scale::Relative ? Pane::tr("difference ÷ the larger value")
                                   : Pane::tr("|result − reference|");
 }
-
-QString blocksOf(const Frame& frame) {
-  const QString pixels = toQString(blockName(frame[View::Result].block));
-  return frame.threads
-             ? Pane::tr("%1 blocks, %2 pixels each").arg(toQString(blockName(*frame.threads)), pixels)
-             : Pane::tr("%1 blocks").arg(pixels);
-}
-
-}  // namespace
 
 Pane::Pane(View view, Camera& camera, Inspection& inspection, const Surveyor& margins)
     : inspection_(inspection),

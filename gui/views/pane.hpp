@@ -9,6 +9,11 @@ namespace seamscope {
 
 class Legend;
 
+/// "GPU result", "CPU reference" and so on.
+QString titleOf(View view, const Frame& frame);
+/// What a heatmap shows, as in "|result − reference|".
+QString formulaOf(Scale scale);
+
 /// A view under its title, with its legend.
 class Pane : public QFrame {
   Q_OBJECT

@@ -12,6 +12,7 @@
 #include "gui/viewer.hpp"
 #include "tests/bench/diagnosis_bench.hpp"
 #include "tests/bench/measuring.hpp"
+#include "tests/bench/stage_bench.hpp"
 #include "tests/bench/window_bench.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/images.hpp"
@@ -94,6 +95,7 @@ int main(int argc, char** argv) {
       benchSweep(folder / "sweep.npy", onGpu ? rgb4K : Layout{512, 512, 3}, variant);
   }
   if (wanted("frames")) benchFrameRate(folder / "8k.npy", {7680, 4320, 3});
+  if (wanted("stage")) benchStage();
   if (wanted("edit")) {
     for (const char* function : {"blurOnCpu", ""}) benchLiveEditing(folder.path(), function);
   }

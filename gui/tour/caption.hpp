@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QString>
+#include <string>
+
+namespace seamscope {
+
+// A caption names figures of the run in braces, as in "{wrong} pixels are wrong". "{{wrong}}" is plain text.
+
+struct Take;
+struct TourScene;
+
+/// Throws an Error that lists the figures there are.
+void requireKnownFigures(const std::string& caption);
+
+/// What a user typed, with any name in braces that is no figure's made plain text.
+std::string asCaption(const QString& typed);
+
+/// With the take's figures. A scene that has no caption gets a sentence about its outcome.
+QString captionOf(const TourScene& scene, const Take& take);
+
+}  // namespace seamscope

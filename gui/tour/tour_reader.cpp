@@ -1,0 +1,198 @@
+#include <fmt/format.h>
+#include <QResource>
+#include "core/command/job_options.hpp"
+#include "core/command/recipe_file.hpp"
+#include "core/command/toml_reader.hpp"
+#include "core/filters/filter.hpp"
+#include "core/job/job_text.hpp"
+#include "core/support/text_file.hpp"
+#include "gui/tour/caption.hpp"
+#include "gui/tour/framing_keys.hpp"
+#include "gui/tour/tour_file.hpp"
+
+namespace seamscope {
+namespace {
+
+class SceneReader : TomlReader {
+ public:
+  explicit SceneReader(const TomlReader& file) : TomlReader(file) {}
+
+  TourScene read(const Node& node) {
+    // First, since the other keys are checked against it, or laid over it.
+    const toml::node_view table(node);
+    if (table["filter"] && table["kernel"]) throw Error("A scene runs a 'filter' or a 'kernel', not both.");
+    if (const Node* kernel = table["kernel"].node()) at(*kernel, [&] { readKernel(*kernel); });
+    FilterChoice choice;
+    if (const Node* filter = table["filter"].node()) {
+      at(*filter, [&] {
+        choice.filter = textOf(*filter);
+        chooseFilter(job_, choice);
+      });
+    } else {
+      chooseFilter(job_, choice);
+    }
+    runsFilter_ = static_cast<bool>(table["filter"]);
+    Keys keys = framingKeys(*this, scene_.framing);
+    for (Keys more : {imageKeys(), jobKeys(), seriesKeys()}) keys.merge(more);
+    readKeys(node, keys);
+    finishImage();
+    if (runsFilter_ + static_cast<bool>(table["kernel"]) + (scene_.image.files.size() > 1) != 1)
+      throw Error("A scene needs one of 'filter', 'kernel' and 'reference'.");
+    finishJob();
+    return scene_;
+  }
+
+ private:
+  using Keys = std::map<std::string, Read>;
+
+  void readKernel(const Node& node) {
+    if (node.is_table()) {
+      job_ = readRecipeTable(*this, node);
+      if (job_.recipe->source.empty()) throw Error("The kernel names no file; add source = \"FILE.cu\".");
+      return;
+    }
+    const std::filesystem::path file = pathOf(node);
+    job_ = {.recipe = Recipe{file}, .blockFromKernel = true};
+    try {
+      if (isRecipeFile(file)) job_ = loadRecipe(file);
+    } catch (const Error& error) {  // another file's fault, which the other scenes need not share
+      scene_.problem = error.what();
+    }
+  }
+
+  Keys imageKeys() {
+    const auto caption = [](std::string& text) {
+      return [&text](const Node& node) { requireKnownFigures(text = textOf(node)); };
+    };
+    const auto file = [this](std::size_t index) {
+      return [this, index](const Node& node) { files_.at(index) = pathOf(node); };
+    };
+    return {{"caption", caption(scene_.caption)},
+            {"emulated_caption", caption(scene_.emulatedCaption)},
+            {"image", file(0)},
+            {"reference", file(1)},
+            {"again", file(2)},
+            {"raw", [this](const Node& node) { raw_ = parseRawFormat(textOf(node)); }},
+            {"pattern",
+             [this](const Node& node) { scene_.image.pattern = choiceOf<Pattern>(node, patternWords); }},
+            {"size", [this](const Node& node) {
+               try {
+                 scene_.image.size = {blockOf(node).width, blockOf(node).height};
+               } catch (const Error&) {
+                 throw Error(fmt::format("A size is WIDTHxHEIGHT, such as 640x480; not '{}'.", textOf(node)));
+               }
+             }}};
+  }
+
+  const Filter& filter() const {
+    if (!runsFilter_) throw Error("This key goes with a built-in 'filter'.");
+    return findFilter(job_.filter);
+  }
+
+  Keys jobKeys() {
+    return {
+        {"filter", [](const Node& /*read*/) {}},
+        {"kernel", [](const Node& /*read*/) {}},
+        {"set", each([this](const Node& node) {
+           for (const auto& [name, value] : parseSettings(filter().name, {textOf(node)}))
+             job_.parameters[name] = value;
+         })},
+        {"block",
+         [this](const Node& node) {
+           job_.block = blockOf(node);
+           job_.blockFromKernel = false;
+           scene_.blockGiven = true;
+         }},
+        {"gray", [this](const Node& node) { job_.conversion.gray = flagOf(node); }},
+        {"as", [this](const Node& node) { job_.conversion.type = parsePixelType(textOf(node)); }},
+        {"noise", [this](const Node& node) { job_.conversion.noise = parseNoise(textOf(node)); }},
+        {"tolerance", [this](const Node& node) { job_.tolerance = parseTolerance(textOf(node)); }},
+        {"roi", [this](const Node& node) { job_.scope.roi = parseRegion(itemsOf(node)); }},
+        {"ignore_border", [this](const Node& node) { job_.scope.ignoredBorder = parseBorder(textOf(node)); }},
+        {"runs", [this](const Node& node) { job_.runs = parseRuns(textOf(node)); }},
+        {"shake", [this](const Node& node) { job_.shake = flagOf(node); }},
+        {"trace", [this](const Node& node) { job_.trace = flagOf(node); }},
+        {"seed", [this](const Node& node) { job_.seed = parseSeed(textOf(node)); }},
+        {"iteration", [this](const Node& node) { pass().iteration = parseIterations(textOf(node)); }},
+        {"buffer", [this](const Node& node) { pass().intermediate = textOf(node); }}};
+  }
+
+  Pass& pass() {
+    if (filter().iterationParameter.empty()) throw Error(fmt::format("{} does not iterate.", job_.filter));
+    return scene_.pass ? *scene_.pass : scene_.pass.emplace();
+  }
+
+  Keys seriesKeys() {
+    return {{"fixed", [this](const Node& node) { scene_.fixed = flagOf(node); }},
+            {"fixed_kernel",
+             [this](const Node& node) {
+               if (!job_.recipe) throw Error("This key goes with a 'kernel'.");
+               scene_.fixedKernel = pathOf(node);
+             }},
+            {"blocks", [this](const Node& node) { scene_.blocks = parseBlocks(itemsOf(node)); }},
+            {"variants", each([this](const Node& node) {
+               const std::string& name = filter().variant(textOf(node)).name;
+               if (std::ranges::count(scene_.variants, name) == 0) scene_.variants.push_back(name);
+             })}};
+  }
+
+  void finishImage() {
+    for (std::size_t index = 0; index < files_.size(); ++index) {
+      if (files_[index].empty()) continue;
+      if (index > 0 && files_[index - 1].empty())
+        throw Error(index == 1 ? "A 'reference' needs an 'image' to judge." : "'again' needs a 'reference'.");
+      scene_.image.files.push_back({QString::fromStdString(files_[index]), raw_});
+    }
+    if (!files_[0].empty() && (scene_.image.pattern || scene_.image.size.isValid()))
+      throw Error("An 'image' takes no 'pattern' or 'size'; 'zoom' shows a part of it.");
+  }
+
+  void finishJob() {
+    if (runsFilter_) job_.parameters = filter().complete(filter().variant(job_.variant), job_.parameters);
+    if (!scene_.blocks.empty() && !scene_.variants.empty())
+      throw Error("A scene compares 'blocks' or 'variants', not both.");
+    if (scene_.isSeries() && scene_.image.files.size() > 1)
+      throw Error("Comparing two images runs no kernel, so it takes no 'blocks'.");
+    if (scene_.framing.times && !scene_.isSeries())
+      throw Error("The view 'times' needs 'blocks' or 'variants'.");
+    if (!scene_.framing.times && scene_.blocks.size() > mostPicturesInScene)
+      throw Error(
+          fmt::format("A scene shows at most {} block sizes, unless as 'times'.", mostPicturesInScene));
+    if (scene_.fixed && scene_.problem.empty() && !scene_.hasTwin())
+      throw Error("'fixed' goes with a faulty variant, or with a 'fixed_kernel'.");
+  }
+
+  TourScene scene_;
+  Job& job_ = scene_.job;
+  bool runsFilter_ = false;
+  std::array<std::filesystem::path, 3> files_;
+  std::optional<RawFormat> raw_;
+};
+
+}  // namespace
+
+Tour parseTour(std::string_view text, const std::filesystem::path& path) {
+  using Node = TomlReader::Node;
+  const TomlReader file(path);
+  const toml::table document = file.parse(text);
+  file.requireVersion(document, "tour", tourVersion);
+  Tour tour{path, path.stem()};
+  file.readKeys(document, {{"version", [](const Node& /*checked*/) {}},
+                           {"title", [&](const Node& node) { tour.title = TomlReader::textOf(node); }},
+                           {"scene", file.each([&](const Node& node) {
+                              if (std::ssize(tour.scenes) == mostScenes)
+                                throw Error(fmt::format("A tour has {} scenes at most.", mostScenes));
+                              tour.scenes.push_back(SceneReader(file).read(node));
+                            })}});
+  if (tour.scenes.empty()) throw Error(fmt::format("{}: The tour has no [[scene]].", path.string()));
+  return tour;
+}
+
+Tour loadTour(const std::filesystem::path& path) {
+  if (path.empty())
+    return parseTour(QResource(":/tours/stripes.toml").uncompressedData().toStdString(), path);
+  // In full, so that its files are found wherever a dialog leaves the current folder.
+  return parseTour(readTextFile(path), absolute(path));
+}
+
+}  // namespace seamscope

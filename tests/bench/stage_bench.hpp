@@ -1,0 +1,8 @@
+#pragma once
+
+namespace seamscope::test {
+
+/// Steps through the built-in tour, full screen.
+void benchStage();
+
+}  // namespace seamscope::test

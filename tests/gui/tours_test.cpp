@@ -1,0 +1,211 @@
+// Making tours and working states in the window, and exporting.
+#include <gmock/gmock.h>
+#include <QImageReader>
+#include <QInputDialog>
+#include "core/files/load_image.hpp"
+#include "core/files/save_image.hpp"
+#include "core/image/convert.hpp"
+#include "core/image/opencv.hpp"
+#include "gui/files/exports.hpp"
+#include "gui/pages.hpp"
+#include "gui/panels/banner.hpp"
+#include "tests/gui/stage_driver.hpp"
+#include "tests/support/images.hpp"
+#include "tests/support/program.hpp"
+
+namespace seamscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Touring : public StageTest {
+ protected:
+  void answerCaption(const QString& caption) {
+    waitUntil([&] { return window->findChild<QInputDialog*>() != nullptr; });
+    if (!caption.isEmpty()) find<QInputDialog>().setTextValue(caption);
+    find<QInputDialog>().accept();
+    waitUntil([&] { return window->findChild<QInputDialog*>() == nullptr; });
+  }
+
+  void exportAs(const char* action, const std::filesystem::path& path) {
+    bool saved = false;
+    const QObject listener;
+    QObject::connect(&window->exports(), &Exports::saved, &listener, [&] { saved = true; });
+    find<QAction>(action).trigger();
+    answerDialog(path);
+    waitUntil([&] { return saved; });
+  }
+
+  ProgramResult view(std::vector<std::string> words) const {
+    words.insert(words.end(), {"--device", GetParam()});
+    return runSeamscope(words);
+  }
+
+  static std::vector<Image> framesOf(const std::filesystem::path& path) {
+    std::vector<Image> frames;
+    QImageReader reader(path.c_str());
+    EXPECT_EQ(reader.loopCount(), -1);
+    for (QImage frame; reader.read(&frame);)
+      frames.push_back(fromQImage(frame.convertToFormat(QImage::Format_RGB32)));
+    return frames;
+  }
+};
+RUN_ON_EACH_DEVICE(Touring);
+
+TEST_P(Touring, ALecturerAddsViewsAndTakesTheFolderElsewhere) {
+  start(jobOf("triangular/no-halo", noise({160, 96}), {32, 8}));
+  settle();
+  camera().zoomTo(16);
+  press(Qt::Key_G);
+  const Region zoom = camera().framed().value();
+  std::filesystem::create_directory(folder / "talk");
+  press(Qt::Key_D, Qt::ControlModifier);
+  answerDialog(folder / "talk/lecture.toml");
+  answerCaption("");
+  press(Qt::Key_U);
+  settle();
+  press(Qt::Key_D, Qt::ControlModifier);
+  answerCaption("if (x) {return} \"<b>\"");
+  press(Qt::Key_S);
+  press(Qt::Key_D, Qt::ControlModifier);
+  answerCaption("");
+  settle();
+
+  std::filesystem::rename(folder / "talk", folder / "laptop");
+  start(jobOf("sobel/plain", noise({32, 32})));
+  drop(folder / "laptop/lecture.toml");
+  waitUntil([&] { return window->session().job().filter == "triangular"; });
+  settle();
+  EXPECT_EQ(camera().framed(), zoom);
+  press(Qt::Key_F11);
+  waitForSlide();
+  EXPECT_THAT(caption(), testing::MatchesRegex("triangular/no-halo in 32×8 blocks: [0-9,]+ wrong pixels"));
+  EXPECT_EQ(onStage().input.width(), 160);
+  EXPECT_TRUE(show().scene().framing.look.grid);
+  cue(Qt::Key_Right);
+  EXPECT_EQ(caption(), "if (x) {return} \"<b>\"");
+  EXPECT_FALSE(onStage().isDefect());
+  cue(Qt::Key_Right);
+  EXPECT_EQ(show().take()->shots.size(), defaultSweepBlocks().size());
+  cue(Qt::Key_Escape);
+  EXPECT_TRUE(find<Pages>().showsSweep());
+  settle();
+}
+
+TEST_P(Touring, AWorkingStateComesBackAsItWas) {
+  start(jobOf("heat/barrier-across-blocks", noise({120, 80}), {8, 32}, {"steps=5"}));
+  window->session().setPass(Pass{3});
+  settle();
+  for (const Qt::Key key : {Qt::Key_1, Qt::Key_W, Qt::Key_P, Qt::Key_D, Qt::Key_K}) press(key);
+  window->inspection().pin(Pixel{30, 40});
+  const Look look = window->inspection().look();
+  const Job job = window->session().job();
+  find<QAction>("saveState").trigger();
+  answerDialog(folder / "state.toml");
+  waitUntil([&] { return exists(folder / "state.toml"); });
+  EXPECT_THAT(readFile(folder / "state.toml"), HasSubstr("image = \"start.npy\""));
+
+  start(jobOf("sobel/plain", {}));
+  drop(folder / "state.toml");
+  waitUntil([&] { return window->session().job().filter == "heat"; });
+  settle();
+  const Job& back = window->session().job();
+  EXPECT_EQ(std::tie(back.variant, back.block, back.seed), std::tie(job.variant, job.block, job.seed));
+  EXPECT_EQ(back.parameters.at("steps"), 5);
+  EXPECT_EQ(window->session().pass(), Pass{3});
+  EXPECT_EQ(window->inspection().look(), look);
+  EXPECT_EQ(window->inspection().pinned(), (Pixel{30, 40}));
+  EXPECT_TRUE(find<ViewArea>().isShown(View::Input) && find("profileDock").isVisible() &&
+              find("sourceDock").isVisible());
+}
+
+TEST_P(Touring, AMistakeInADroppedTourLeavesTheJobAlone) {
+  start(jobOf("sobel/plain", noise({32, 32})));
+  writeFile(folder / "t.toml", "version = 1\n[[scene]]\nfilter = 'box'\nblock = 'wide'\n");
+  drop(folder / "t.toml");
+  waitUntil([&] { return find<Banner>().isVisible(); });
+  EXPECT_THAT(find<Banner>().findChild<QLabel*>()->text().toStdString(), HasSubstr("t.toml:4: A block is"));
+  EXPECT_EQ(outcome().job.filter, "sobel");
+}
+
+TEST_P(Touring, TheFileMenuExportsAReportWithItsSweepAndAnimations) {
+  start(jobOf("sobel/short-grid", {}));
+  press(Qt::Key_S);
+  settle();
+  exportAs("exportReport", folder / "r.html");
+  EXPECT_THAT(readFile(folder / "r.html"),
+              testing::AllOf(HasSubstr("<td>13×7</td>"), HasSubstr("download=\"input.png\""),
+                             HasSubstr("seamscope check input.png --filter sobel/short-grid"),
+                             HasSubstr("<dt>Qt</dt>")));
+  exportAs("exportBlocks", folder / "blocks.gif");
+  EXPECT_EQ(framesOf(folder / "blocks.gif").size(), defaultSweepBlocks().size());
+}
+
+TEST_P(Touring, TheCommandExportsSlidesPastASceneThatCannotRun) {
+  writeFile(folder / "t.toml",
+            "version = 1\n[[scene]]\ncaption = 'Only <b>{unwritten}</b>'\nsize = '40x30'\nfilter = "
+            "'sobel/not-launched'\n"
+            "[[scene]]\nimage = 'gone.png'\nfilter = 'box'\n[[scene]]\nsize = '40x30'\nfilter = "
+            "'box'\nvariants = ['plain', 'tiled']\nviews = 'times'\n");
+  const ProgramResult result = view({folder / "t.toml", "--slides", folder / "s.png"});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.errors, HasSubstr("Scene 2: Cannot open"));
+  const Image first = loadImage(folder / "s-01.png").image;
+  EXPECT_EQ(first.layout(), (Layout{1920, 1080, 3}));
+  EXPECT_GT(countOf(first, unwrittenColour), 300000);
+  EXPECT_EQ(countOf(loadImage(folder / "s-03.png").image, unwrittenColour), 0);
+
+  view({folder / "t.toml", "--slides", folder / "s.pdf"});
+  if (runProgram({"pdftotext", "-v"}).status != 0) GTEST_SKIP() << "Poppler is not installed";
+  const std::string text = runProgram({"pdftotext", folder / "s.pdf", "-"}).output;
+  EXPECT_EQ(std::ranges::count(text, '\f'), 3);
+  EXPECT_THAT(text, testing::AllOf(HasSubstr("Only <b>1,200</b>"), HasSubstr("This scene cannot run"),
+                                   HasSubstr("tiled")));
+  EXPECT_EQ(text.find("emulated on the CPU") != std::string::npos, GetParam() == "emulator");
+  EXPECT_THAT(runProgram({"pdfimages", "-list", folder / "s.pdf"}).output, testing::Not(HasSubstr("jpeg")));
+}
+
+TEST_P(Touring, ARaceFlickersInItsAnimationAndASeamDoesNot) {
+  saveImage(folder / "in.png", noise({128, 96}));
+  for (const auto& [kernel, flickers] :
+       {std::pair{"gradient/in-place", true}, {"triangular/no-halo", false}}) {
+    const ProgramResult result =
+        view({folder / "in.png", "--filter", kernel, "--runs", "3", "--animation", folder / "a.gif"});
+    ASSERT_EQ(result.status, 0) << result.errors;
+    const std::vector<Image> frames = framesOf(folder / "a.gif");
+    ASSERT_EQ(frames.size(), 3);
+    const Region pictures{0, 180, 1280, 300};
+    EXPECT_EQ(largestDifference(cropped(frames[0], pictures), cropped(frames[2], pictures)) > 0, flickers)
+        << kernel;
+    cv::Mat red;
+    cv::extractChannel(asMat(frames[0])(cv::Rect(700, 180, 400, 300)), red, 0);
+    EXPECT_GT(cv::countNonZero(red > 110), 1000) << "the heatmap's stripes, " << kernel;
+    EXPECT_GT(cv::countNonZero(red < 16), 20000) << "and the black between them, " << kernel;
+  }
+}
+
+TEST_P(Touring, TheCommandPresentsOneSceneAndRefusesWhatDoesNotFit) {
+  ASSERT_EQ(view({"--filter", "sobel/not-launched", "--present", "--screenshot", folder / "s.png"}).status,
+            0);
+  EXPECT_GT(countOf(loadImage(folder / "s.png").image, unwrittenColour), 100000);
+  writeFile(folder / "t.toml", "version = 1\n[[scene]]\nfilter = 'box'\nsize = '30x20'\n");
+  EXPECT_THAT(view({folder / "t.toml", "--json", "--screenshot", folder / "w.png"}).output,
+              HasSubstr("\"filter\": \"box\""));
+  for (const auto& [words, message] : std::vector<std::pair<std::vector<std::string>, std::string>>{
+           {{folder / "t.toml", "--block", "8x8"}, "takes no --block"},
+           {{folder / "t.toml", "--present", "--scene", "2"}, "there is no scene 2"},
+           {{"--autoplay", "0"}, "must be from 0.1"},
+           {{"--present", "--json"}, "does not go with --present"},
+           {{"--present", "list"}, "is for the viewer"},
+           {{"--slides", folder / "t.toml"}, "must be .pdf or .png"},
+           {{"--blocks", "8x8"}, "requires --animation"},
+           {{"--animation", folder / "a.gif", "--runs", "500"}, "66 frames at most"},
+           {{"check", "a.png", "--recipe", folder / "t.toml"}, "This is a tour"}}) {
+    const ProgramResult result = runSeamscope(words);
+    EXPECT_EQ(result.status, 2) << message;
+    EXPECT_THAT(result.errors, HasSubstr(message));
+  }
+}
+
+}  // namespace
+}  // namespace seamscope::test
