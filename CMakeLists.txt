@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(Seamscope VERSION 0.1.0 LANGUAGES CXX)
+project(Seamscope VERSION 0.1.0 DESCRIPTION "Shows where a CUDA image filter differs from the CPU, and why"
+        LANGUAGES CXX)
 
 option(SEAMSCOPE_CUDA "Build the CUDA device when nvcc is found" ON)
+option(SEAMSCOPE_EVERY_GPU "Build kernels for every architecture that nvcc has from sm_75 on" OFF)
 option(SEAMSCOPE_VIEWER "Build the Qt viewer" ON)
 option(SEAMSCOPE_TESTS "Build the tests and benchmarks" ON)
 
@@ -32,6 +34,7 @@ add_subdirectory(cli)
 if(SEAMSCOPE_VIEWER)
   add_subdirectory(gui)
 endif()
+add_subdirectory(installer)
 
 if(SEAMSCOPE_TESTS)
   enable_testing()

@@ -22,8 +22,17 @@ if(NOT CMAKE_MATCH_1 VERSION_GREATER_EQUAL 12)
   return()
 endif()
 
-# Machine code for Turing to Hopper, and PTX for whatever is newer.
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+if(SEAMSCOPE_EVERY_GPU)
+  execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[0-9]+" architectures "${listing}")
+  list(SORT architectures COMPARE NATURAL)
+  list(FIND architectures 75 turing)
+  list(SUBLIST architectures ${turing} -1 architectures)
+  list(POP_BACK architectures newest)  # with PTX too, for whatever follows it
+  list(TRANSFORM architectures APPEND -real)
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest})
+elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  # Machine code for Turing to Hopper, and PTX for whatever is newer.
   set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPU architectures to build for")
 endif()
 set(CMAKE_CUDA_RUNTIME_LIBRARY None)  # gpu/cuda links it by name
@@ -33,4 +42,4 @@ set(CMAKE_CUDA_EXTENSIONS OFF)
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # Debian 12's CMake 3.25.1 does not know it
 find_package(CUDAToolkit 12 REQUIRED)
 set(SEAMSCOPE_HAS_CUDA TRUE)
-message(STATUS "Seamscope: building for CUDA ${CUDAToolkit_VERSION} and the CPU emulator")
+message(STATUS "Seamscope: building for CUDA ${CUDAToolkit_VERSION} (${CMAKE_CUDA_ARCHITECTURES}) and the CPU emulator")
