@@ -56,11 +56,7 @@ FilterSection::FilterSection(const Job& job)
     filters_->addItem(toQString(each.name));
     filters_->setItemData(filters_->count() - 1, toQString(each.summary), Qt::ToolTipRole);
   }
-  filters_->setCurrentText(toQString(job.filter));
-  listVariants();
-  variants_->setCurrentText(toQString(job.variant));
-  values_ = filter().complete(variant(), job.parameters);
-  describeVariant();
+  showFilter(job);
   buildParameterForm();
 
   connect(filters_, &QComboBox::currentIndexChanged, this, &FilterSection::chooseFilter);
@@ -78,9 +74,21 @@ void FilterSection::store(Job& job) const {
 }
 
 void FilterSection::load(const Job& job) {
-  if (job.filter != filter().name || job.variant == variant().name) return;
-  const QSignalBlocker quiet(variants_);
+  const bool sameFilter = job.filter == filter().name;
+  if (sameFilter && job.variant == variant().name && job.parameters == values_) return;
+  const Parameters before = values_;
+  showFilter(job);
+  if (!sameFilter || values_ != before) buildParameterForm();  // or else it keeps its focus
+}
+
+void FilterSection::showFilter(const Job& job) {
+  const QSignalBlocker quietFilters(filters_), quietVariants(variants_);
+  if (variants_->count() == 0 || job.filter != filter().name) {
+    filters_->setCurrentText(toQString(job.filter));
+    listVariants();
+  }
   variants_->setCurrentText(toQString(job.variant));
+  values_ = filter().withDefaults(variant(), job.parameters);
   describeVariant();
 }
 

@@ -26,6 +26,7 @@ class FilterSection : public Section {
  private:
   const Filter& filter() const;
   const Variant& variant() const;
+  void showFilter(const Job& job);
   void chooseFilter();
   void chooseVariant();
   void listVariants();

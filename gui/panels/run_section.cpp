@@ -26,12 +26,10 @@ QString toleranceText(const Job& job) {
 
 RunSection::RunSection(const Job& job)
     : Section(tr("Run")),
-      seed_(job.seed),
-
       device_(new QComboBox),
       shake_(new QCheckBox(tr("Shake the order of blocks"))),
       runs_(new QSpinBox),
-      seedField_(new QLineEdit(job.seed ? QString::number(*job.seed) : "")),
+      seedField_(new QLineEdit),
       toleranceField_(new QLineEdit),
       problem_(makeParagraph("problem")) {
   device_->setObjectName("device");
@@ -96,6 +94,7 @@ void RunSection::load(const Job& job) {
   setShake(isShaken(job));
   for (QWidget* field : std::initializer_list<QWidget*>{shake_, device_, seedField_, runs_})
     field->setEnabled(!job.counterparts);
+  if (std::exchange(seed_, job.seed) != job.seed) seedField_->setText(seed_ ? QString::number(*seed_) : "");
   if (std::exchange(tolerance_, job.tolerance) != job.tolerance) toleranceField_->setText(toleranceText(job));
   toleranceField_->setPlaceholderText(job.recipe || job.counterparts ? tr("the usual")
                                                                      : tr("the filter's own"));

@@ -50,7 +50,7 @@ SidePanel::SidePanel(Session& session, KernelFiles* files, ImageOpener* opener) 
   connect(&session, &Session::kernelChanged, this, &SidePanel::guardFields);
   showKind();
   setFixedWidth(minimumWidth());
-  connect(filter, &FilterSection::variantChosen, this, &SidePanel::guardFields);
+  connect(&session, &Session::jobChanged, this, &SidePanel::guardFields);
 }
 
 }  // namespace seamscope

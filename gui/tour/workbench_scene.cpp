@@ -98,6 +98,9 @@ bool restoreScene(const Workbench& bench, const TourScene& scene) {
   TourScene start = scene;
   start.fixed &= !showsFix;
   Job job = jobOf(start, document, session.job().device);
+  if (const Job& before = session.job(); job.recipe || job.counterparts)  // the filter to go back to
+    std::tie(job.filter, job.variant, job.parameters) =
+        std::tie(before.filter, before.variant, before.parameters);
   if (!scene.variants.empty()) job.variant = scene.variants.back();
   if (!bench.docks.kernelFiles.giveWayTo(job.recipe)) return false;
   session.setLooping(false);

@@ -1,5 +1,6 @@
 // Making tours and working states in the window, and exporting.
 #include <gmock/gmock.h>
+#include <QDoubleSpinBox>
 #include <QImageReader>
 #include <QInputDialog>
 #include "core/files/load_image.hpp"
@@ -117,6 +118,68 @@ TEST_P(Touring, AWorkingStateComesBackAsItWas) {
   EXPECT_EQ(window->inspection().pinned(), (Pixel{30, 40}));
   EXPECT_TRUE(find<ViewArea>().isShown(View::Input) && find("profileDock").isVisible() &&
               find("sourceDock").isVisible());
+}
+
+TEST_P(Touring, TheSidePanelFollowsEachSceneSoThatAnEditKeepsItsJob) {
+  start(jobOf("sobel/plain", noise({32, 32})));
+  present(R"(
+    [[scene]]
+    size = "64x48"
+    filter = "heat/barrier-across-blocks"
+    set = "steps=3"
+    seed = 7
+    runs = 2
+    tolerance = 0.5
+    gray = true
+    noise = 2
+    shake = false
+    ignore_border = 1
+    [[scene]]
+    size = "64x48"
+    filter = "heat/barrier-across-blocks"
+    set = "steps=4")");
+  const auto editAfterEscape = [&] {
+    cue(Qt::Key_Escape);
+    click("block32x8");
+    settle();
+    return outcome().job;
+  };
+  const Job first = editAfterEscape();
+  EXPECT_EQ(first.filter + "/" + first.variant, "heat/barrier-across-blocks");
+  EXPECT_EQ(first.block, (BlockSize{32, 8}));
+  EXPECT_EQ(first.parameters.at("steps"), 3);
+  EXPECT_EQ(std::tuple(window->session().job().seed, first.runs, first.tolerance, first.shake),
+            std::tuple(7U, 2, 0.5, false));
+  EXPECT_EQ(std::tuple(first.conversion.gray, first.conversion.noise, first.scope.ignoredBorder),
+            std::tuple(true, 2, 1));
+  EXPECT_EQ(find<QDoubleSpinBox>("steps").value(), 3);
+
+  press(Qt::Key_F11);
+  waitForSlide();
+  cue(Qt::Key_End);
+  EXPECT_EQ(editAfterEscape().parameters.at("steps"), 4);
+  EXPECT_EQ(window->session().job().seed, std::nullopt);
+}
+
+TEST_P(Touring, ASceneWithNoFilterHasOneToGoBackTo) {
+  start(jobOf("sobel/plain", noise({32, 32})));
+  writeFile(folder / "copy.cu",
+            "__global__ void clear(int* out, int n) { if (threadIdx.x < n) out[threadIdx.x] = 0; }");
+  present(
+      "[[scene]]\nsize = '8x8'\nkernel = 'copy.cu'\n[[scene]]\nimage = 'start.npy'\nreference = 'start.npy'");
+  cue(Qt::Key_Escape);
+  window->session().editJob([](Job& job) { job.recipe.reset(); });
+  settle();
+  EXPECT_EQ(outcome().job.filter, "sobel");
+
+  press(Qt::Key_F11);
+  waitForSlide();
+  cue(Qt::Key_End);
+  cue(Qt::Key_Escape);
+  settle();
+  click("endComparisonButton");
+  settle();
+  EXPECT_EQ(outcome().job.filter, "sobel");
 }
 
 TEST_P(Touring, AMistakeInADroppedTourLeavesTheJobAlone) {
