@@ -84,8 +84,13 @@ Docks::Docks(QMainWindow& owner, Session& session, Inspection& inspection, const
     part->hide();
 
   firstState = window.saveState();
-  if (!window.restoreGeometry(storedSetting(geometryKey).toByteArray()))
-    window.resize(QSize(1540, 960).boundedTo(window.screen()->availableSize()));
+  if (!window.restoreGeometry(storedSetting(geometryKey).toByteArray())) {
+    constexpr QSize usual(1540, 960);
+    constexpr int titleBar = 48;  // its height is not known before the window is shown
+    const QSize room = window.screen()->availableSize();
+    window.resize(usual.boundedTo(room));
+    if (room.height() < usual.height() + titleBar) window.setWindowState(Qt::WindowMaximized);
+  }
   window.restoreState(storedSetting(docksKey).toByteArray());
   if (session.job().recipe) sourceDock->show();
   QObject::connect(&kernelFiles, &KernelFiles::opened, sourceDock, &QWidget::show);
