@@ -52,13 +52,13 @@ std::string HtmlReport::pageOf(const Outcome& outcome, bool aboutSweep) const {
       {nameOf(verdict), verdictTitle(verdict), title,
        aboutSweep ? sweepSummary(sweep_) : differenceLine(outcome), subject_.caption});
   if (aboutSweep) {
-    body += sweepSection();
+    body += sweepSection({});
     body += Markup::of("<h3>In {} blocks <small>{}</small></h3>",
                        {blockName(outcome.job.block), differenceLine(outcome)});
   }
   body += findingsOf(outcome);
   body += picturesOf(outcome);
-  if (!aboutSweep) body += sweepSection();
+  if (!aboutSweep && !sweep_.empty()) body += sweepSection(Markup::of("<p>{}.</p>", {sweepSummary(sweep_)}));
   body += commandSection(outcome, aboutSweep);
   body += factsOf(outcome);
   return Markup::of(reportPage, {fmt::format("{}: {}", verdictTitle(verdict), title), body}).html();
@@ -79,8 +79,7 @@ Markup HtmlReport::findingsOf(const Outcome& outcome) const {
   return Markup::of("<section><h2>Findings</h2>{}</section>", {articles});
 }
 
-Markup HtmlReport::sweepSection() const {
-  if (sweep_.empty()) return {};
+Markup HtmlReport::sweepSection(const Markup& lead) const {
   Markup rows;
   for (const std::vector<std::string>& row : sweepTable(sweep_)) {
     Markup cells;
@@ -88,9 +87,9 @@ Markup HtmlReport::sweepSection() const {
       cells += rows.html().empty() ? Markup::of("<th>{}</th>", {cell}) : Markup::of("<td>{}</td>", {cell});
     rows += Markup::of("<tr>{}</tr>", {cells});
   }
-  return Markup::of(R"(<section><h2>Block sizes</h2><p>{}.</p><div class="scroll"><table>{}</table></div>)"
+  return Markup::of(R"(<section><h2>Block sizes</h2>{}<div class="scroll"><table>{}</table></div>)"
                     R"(<div class="tiles">{}</div></section>)",
-                    {sweepSummary(sweep_), rows, tiles_});
+                    {lead, rows, tiles_});
 }
 
 Markup HtmlReport::commandSection(const Outcome& outcome, bool aboutSweep) const {

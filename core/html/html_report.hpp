@@ -40,7 +40,7 @@ class HtmlReport {
  private:
   std::string pageOf(const Outcome& outcome, bool aboutSweep) const;
   Markup findingsOf(const Outcome& outcome) const;
-  Markup sweepSection() const;
+  Markup sweepSection(const Markup& lead) const;
   Markup factsOf(const Outcome& outcome) const;
   Markup commandSection(const Outcome& outcome, bool aboutSweep) const;
 

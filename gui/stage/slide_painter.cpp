@@ -14,7 +14,11 @@ constexpr double profileHeight = 270;
 constexpr double spacing = 28;
 
 void paintFailure(const Canvas& canvas, const QRectF& room, const QString& why) {
-  const QRectF card(room.left() + 160, room.center().y() - 220, room.width() - 320, 440);
+  QRectF card = room.adjusted(160, 0, -160, 0);
+  const QRectF text = QFontMetricsF(Canvas::font(34))
+                          .boundingRect(card.adjusted(56, 0, -56, 0), Qt::TextWordWrap, why.left(2000));
+  card.setHeight(std::min(text.height() + 172, room.height()));
+  card.moveCenter(room.center());
   canvas.fill(card, "card", 18);
   canvas.write({card.left() + 56, card.top() + 36, card.width() - 112, 64},
                QObject::tr("This scene cannot run"), Canvas::font(42, QFont::DemiBold), "faulty");

@@ -45,10 +45,7 @@ QList<StageWindow::Key> StageWindow::makeKeys() {
                 tr("This scene has no code to show"));
        }},
       {{Key_P}, "P", tr("Spotlight on the pointer"), flag(spotlight_)},
-      {{Key_H},
-       "H",
-       tr("Other views: the heatmap alone, the input, the reference"),
-       [this](int) { cycleViews(); }},
+      {{Key_H}, "H", tr("Other views, such as the input"), [this](int) { cycleViews(); }},
       {{Key_G},
        "G",
        tr("Block grid"),

@@ -144,6 +144,8 @@ void Tours::leaveStage() {
   if (take && take->failure.isEmpty()) {
     scene.image.open = take->document;
     scene.outcome = std::make_shared<const Outcome>(take->outcome());
+  } else if (take && scene.job.recipe) {
+    scene.framing.code = true;  // where it can be mended
   }
   attempt([&] { restore(scene); });
   if (atInterlude) placedJob_.clear();
