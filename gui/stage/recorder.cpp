@@ -78,7 +78,9 @@ std::unique_ptr<Recorder> Recorder::animate(TourScene scene, std::vector<BlockSi
   }
   if (!frames.empty()) return std::make_unique<Recorder>(frames, 1, device, path);
   const int runs = std::exchange(scene.job.runs, 1);
-  return std::make_unique<Recorder>(std::vector{scene}, runs > 1 ? runs : usualRuns, device, path);
+  // A looping scene's runs are only those that it starts with.
+  return std::make_unique<Recorder>(std::vector{scene}, runs > 1 && !scene.framing.loop ? runs : usualRuns,
+                                    device, path);
 }
 
 std::filesystem::path Recorder::numbered(int index) const {

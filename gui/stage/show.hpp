@@ -30,9 +30,15 @@ class Show : public QObject {
   const Progress* progress() const { return crew_.progress(); }
 
   void goTo(int index);
-  // These two last until the next step.
+  // These last until the next step.
   void reframe(const std::function<void(Framing&)>& change);
-  void edit(const std::function<void(TourScene&)>& change);
+  void setBlock(BlockSize block);
+  /// To the next of the usual blocks, or for -1 the one before.
+  void stepBlock(int direction) { setBlock(blockBeside(direction)); }
+  /// Between the faulty kernel and its twin.
+  void flip();
+  /// With its files read anew.
+  void runAgain();
 
  signals:
   /// The scene or its take.
@@ -40,7 +46,18 @@ class Show : public QObject {
   void preparedAhead();
 
  private:
+  /// What a presenter's keys change of a scene's job: the block, whether it is the kernel's own, and the
+  /// twin.
+  using Setting = std::tuple<int, int, bool, bool>;
+
+  static Setting settingOf(const TourScene& scene);
+  BlockSize blockBeside(int direction) const;
+  /// The current scene, to be changed and run on the pixels that it has already read.
+  TourScene draft() const;
+  std::vector<TourScene> oneKeyAway() const;
+  void change(TourScene scene);
   void schedule();
+  void prepareSetting();
   void prepare(int index);
   void shootCurrent(const std::shared_ptr<const Take>& earlier);
   void adopt(std::shared_ptr<const Take> take);
@@ -55,7 +72,11 @@ class Show : public QObject {
   Crew crew_;
   std::shared_ptr<const Take> take_;
   std::map<int, std::shared_ptr<const Take>> prepared_;
-  /// What the crew is preparing; unset when it is at work on an edit or a loop.
+  /// Of the current scene, one key away.
+  std::map<Setting, std::shared_ptr<const Take>> settings_;
+  /// Goes up with each step and change, after which a take that was under way is of no use.
+  int request_ = 0;
+  /// The scene that the crew is preparing; unset when it is at work on the current one.
   std::optional<int> preparing_;
   /// Between a loop's runs.
   QTimer pause_;

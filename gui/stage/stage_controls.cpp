@@ -60,15 +60,7 @@ QList<StageWindow::Key> StageWindow::makeKeys() {
        [this](int) {
          toggle(&Framing::loop, !show_.scene().isSeries(), tr("A scene of several jobs does not loop"));
        }},
-      {{Key_R},
-       "R",
-       tr("Run again"),
-       [this](int) {
-         show_.edit([](TourScene& scene) {
-           if (!scene.image.files.empty()) scene.image.open = {};
-           if (scene.job.recipe) ++scene.job.recipe->revision;
-         });
-       }},
+      {{Key_R}, "R", tr("Run again"), [this](int) { show_.runAgain(); }},
       {{Key_T},
        "T",
        tr("Light or dark"),
@@ -109,30 +101,14 @@ void StageWindow::step(int distance) {
 
 void StageWindow::chooseBlock(int key) {
   if (!show_.scene().blocks.empty()) return remark(tr("This scene has several block sizes already"));
-  const std::vector<BlockSize>& blocks = defaultSweepBlocks();
-  const auto count = std::ssize(blocks);
-  const BlockSize now = outcome() != nullptr ? outcome()->job.block : show_.scene().job.block;
-  const auto place = std::ranges::find(blocks, now) - blocks.begin();
-  const auto chosen = key == Qt::Key_BracketLeft    ? (place + count - 1) % count
-                      : key == Qt::Key_BracketRight ? (place == count ? 0 : (place + 1) % count)
-                                                    : key - Qt::Key_1;
-  show_.edit([&](TourScene& scene) {
-    scene.job.block = blocks.at(chosen);
-    scene.job.blockFromKernel = false;
-    scene.blockGiven = true;
-  });
+  if (key == Qt::Key_BracketLeft || key == Qt::Key_BracketRight)
+    return show_.stepBlock(key == Qt::Key_BracketLeft ? -1 : 1);
+  show_.setBlock(defaultSweepBlocks().at(key - Qt::Key_1));
 }
 
 void StageWindow::flip() {
   if (!show_.scene().hasTwin()) return remark(tr("This kernel has no faulty or fixed twin"));
-  const TourScene& written = show_.tour().scenes.at(show_.index());
-  show_.edit([&](TourScene& scene) {
-    scene.fixed = !scene.fixed;
-    // The caption is about the twin that it was written for.
-    const bool asWritten = scene.fixed == written.fixed;
-    scene.caption = asWritten ? written.caption : "";
-    scene.emulatedCaption = asWritten ? written.emulatedCaption : "";
-  });
+  show_.flip();
 }
 
 void StageWindow::cycleViews() {

@@ -1,5 +1,5 @@
 // Measures the figures of docs/performance.md on this machine. It needs a display.
-// usage: seamscope-bench [start|check|diagnosis|emulator|window|sweep|frames|edit]
+// usage: seamscope-bench [start|check|diagnosis|emulator|window|sweep|frames|edit|stage]
 #include <fmt/core.h>
 
 #include <QApplication>

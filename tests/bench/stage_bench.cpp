@@ -48,7 +48,12 @@ void benchStage() {
   speakUntilReady(show);
   report("a zoom on its first scene", 10,
          [&](int run) { return press(stage, run % 2 == 0 ? Qt::Key_Plus : Qt::Key_Minus); });
-  report("another block size there", 7, [&](int /*run*/) { return press(stage, Qt::Key_BracketRight); });
+  const auto whenIdle = [&](Qt::Key key) {
+    while (show.progress() != nullptr) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    return press(stage, key);
+  };
+  report("the next block size there", 7, [&](int /*run*/) { return whenIdle(Qt::Key_BracketRight); });
+  report("running it again, from the start", 5, [&](int /*run*/) { return whenIdle(Qt::Key_R); });
 }
 
 }  // namespace seamscope::test

@@ -3,6 +3,7 @@
 #include <QScreen>
 #include "core/image/convert.hpp"
 #include "core/image/opencv.hpp"
+#include "core/job/job_text.hpp"
 #include "core/support/text.hpp"
 #include "tests/gui/stage_driver.hpp"
 #include "tests/support/images.hpp"
@@ -151,6 +152,33 @@ TEST_P(Presenting, KeysChangeTheJobAndEscTakesItToTheWorkbench) {
   camera().centreOn({worst.x + 0.5, worst.y + 0.5});
   const QPoint place = placeOf(worst);
   EXPECT_EQ(shown("heatmapView").row<Rgb>(place.y())[place.x()], heatRamp().row<Rgb>(0)[255]);
+}
+
+TEST_P(Presenting, TheTwinAndTheBlocksBesideArePreparedButRunningAgainIsNew) {
+  start(jobOf("sobel/plain", noise({32, 32})));
+  present(threeScenes);
+  const auto isReadyAtOnce = [&](Qt::Key key) {
+    waitUntil([&] { return show().progress() == nullptr; });
+    QTest::keyClick(&stage(), key);
+    const bool ready = show().take() != nullptr;
+    waitForSlide();
+    return ready;
+  };
+  const auto job = [&] { return nameOf(onStage().job) + " " + blockText(onStage().job.block); };
+  for (const auto& [key, expected] : {std::pair{Qt::Key_BracketRight, "triangular/no-halo 32x8"},
+                                      {Qt::Key_U, "triangular/tiled 32x8"},
+                                      {Qt::Key_BracketLeft, "triangular/tiled 16x16"},
+                                      {Qt::Key_U, "triangular/no-halo 16x16"}}) {
+    EXPECT_TRUE(isReadyAtOnce(key)) << expected;
+    EXPECT_EQ(job(), expected);
+  }
+  EXPECT_FALSE(isReadyAtOnce(Qt::Key_R));
+
+  // A run that is overtaken by one that was ready must not replace it later.
+  QTest::keyClick(&stage(), Qt::Key_8);
+  QTest::keyClick(&stage(), Qt::Key_2);
+  waitUntil([&] { return show().progress() == nullptr; });
+  EXPECT_EQ(job(), "triangular/no-halo 16x16");
 }
 
 TEST_P(Presenting, ATalkGoesOnWhereItWasLeft) {
