@@ -1,6 +1,7 @@
 #include "gui/viewer.hpp"
 
 #include <QApplication>
+#include <QStatusBar>
 #include <clocale>
 #include <future>
 
@@ -49,6 +50,7 @@ void giveUp(const QString& message) {
 
 /// What the command line asks to be written, for the first job that finishes.
 void deliver(const CommandLine& line, MainWindow& window) {
+  if (!line.screenshot.empty()) window.statusBar()->clearMessage();  // it covers the device's name
   QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
   emit window.findChild<Pages*>()->zoomChanged();  // the status bar may lag behind the camera
   try {

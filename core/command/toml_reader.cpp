@@ -24,6 +24,10 @@ toml::table TomlReader::parse(std::string_view text) const {
 
 void TomlReader::requireVersion(const toml::table& document, std::string_view kind, int version) const {
   const std::optional<int> stated = document["version"].value<int>();
+  if (const Node* node = document["version"].node(); node != nullptr && !stated)
+    at(*node, [&] {
+      throw Error(fmt::format("The version is a number with no quotes, as in 'version = {}'.", version));
+    });
   if (!stated)
     throw Error(fmt::format("{}: A {} starts with 'version = {}'.", path_.string(), kind, version));
   if (*stated != version) {

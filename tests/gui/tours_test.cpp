@@ -247,6 +247,13 @@ TEST_P(Touring, ARaceFlickersInItsAnimationAndASeamDoesNot) {
   }
 }
 
+TEST_P(Touring, ALoopingScenesAnimationGoesOnPastItsFirstRuns) {
+  writeFile(folder / "talk.toml",
+            "version = 1\n[[scene]]\nfilter = 'gradient/in-place'\nsize = '48x32'\nruns = 2\nloop = true");
+  ASSERT_EQ(view({folder / "talk.toml", "--animation", folder / "a.gif"}).status, 0);
+  EXPECT_EQ(framesOf(folder / "a.gif").size(), 12);
+}
+
 TEST_P(Touring, TheCommandPresentsOneSceneAndRefusesWhatDoesNotFit) {
   ASSERT_EQ(view({"--filter", "sobel/not-launched", "--present", "--screenshot", folder / "s.png"}).status,
             0);
