@@ -1,5 +1,6 @@
 #include "gui/tour/tours.hpp"
 
+#include <fmt/format.h>
 #include <QMainWindow>
 #include <QScreen>
 #include "core/support/text.hpp"
