@@ -84,15 +84,6 @@ Docks::Docks(QMainWindow& owner, Session& session, Inspection& inspection, const
     part->hide();
 
   firstState = window.saveState();
-  if (!window.restoreGeometry(storedSetting(geometryKey).toByteArray())) {
-    constexpr QSize usual(1540, 960);
-    constexpr int titleBar = 48;  // its height is not known before the window is shown
-    const QSize room = window.screen()->availableSize();
-    window.resize(usual.boundedTo(room));
-    if (room.height() < usual.height() + titleBar) window.setWindowState(Qt::WindowMaximized);
-  }
-  window.restoreState(storedSetting(docksKey).toByteArray());
-  if (session.job().recipe) sourceDock->show();
   QObject::connect(&kernelFiles, &KernelFiles::opened, sourceDock, &QWidget::show);
 }
 
@@ -126,6 +117,17 @@ void Docks::showSource() const {
 void Docks::remember() const {
   storeSetting(geometryKey, window.saveGeometry());
   storeSetting(docksKey, window.saveState());
+}
+
+void Docks::recall() const {
+  if (!window.restoreGeometry(storedSetting(geometryKey).toByteArray())) {
+    constexpr QSize usual(1540, 960);
+    constexpr int titleBar = 48;  // its height is not known before the window is shown
+    const QSize room = window.screen()->availableSize();
+    window.resize(usual.boundedTo(room));
+    if (room.height() < usual.height() + titleBar) window.setWindowState(Qt::WindowMaximized);
+  }
+  window.restoreState(storedSetting(docksKey).toByteArray());
 }
 
 void Docks::reset() const {

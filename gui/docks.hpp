@@ -21,6 +21,9 @@ struct Docks {
         const QString& recipeFile = {}, ImageOpener* opener = nullptr);
 
   void remember() const;
+  /// Call it once the window has its views: the first OpenGL widget makes Qt replace the native window, which
+  /// forgets that it was maximised.
+  void recall() const;
   /// Back to the first screen.
   void reset() const;
   /// Brings the source panel to the front, with the source and not a fix in it.

@@ -62,6 +62,8 @@ void MainWindow::layOutPanels(const std::filesystem::path& recipeFile) {
   column->setSpacing(10);
   column->addWidget(banner_);
   column->addWidget(splitter_, 1);
+  docks_->recall();
+  if (session_.job().recipe) docks_->sourceDock->show();
 
   auto* header = new Header;
   const Workbench bench{*header, session_, inspection_, opener_, saver_, *pages_, *docks_};

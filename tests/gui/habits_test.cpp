@@ -125,6 +125,17 @@ TEST_P(Habits, DocksThemeAndBlockSizesAreRememberedBesideOlderSettings) {
   EXPECT_TRUE(find("jobDock").isVisible() && !find("inspectorDock").isVisible());
 }
 
+TEST_P(Habits, AWindowLeftMaximisedOpensSo) {
+  start(jobOf("sobel/plain", noise({32, 32})));
+  const Job job = window->session().job();
+  window->setWindowState(Qt::WindowMaximized);
+  window->close();
+  window = std::make_unique<MainWindow>(job);
+  window->show();
+  EXPECT_TRUE(window->isMaximized());
+  EXPECT_EQ(window->windowHandle()->windowState(), Qt::WindowMaximized);
+}
+
 TEST_P(Habits, CopyPutsTheViewsOnTheClipboard) {
   start(jobOf("triangular/plain", filled({40, 30}, 77)));
   press(Qt::Key_C, Qt::ControlModifier);
