@@ -12,7 +12,7 @@
 namespace seamscope {
 namespace {
 
-using Kind = Excerpt::Line::Kind;
+using LineKind = Excerpt::Line::Kind;
 
 Diff diffOfFiles(const std::filesystem::path& before, const std::filesystem::path& after) {
   constexpr std::size_t mostLines = 4000;
@@ -64,9 +64,9 @@ Excerpt excerptOfFix(const Job& faulty, const std::filesystem::path& fixedSource
     std::erase_if(diff, [](const DiffLine& line) { return trimmed(line.text).starts_with("//"); });
   }
   for (const DiffLine& line : diff) {
-    whole.lines.push_back(
-        {std::array{Kind::Context, Kind::Removed, Kind::Added}.at(static_cast<std::size_t>(line.kind)),
-         line.text});
+    whole.lines.push_back({std::array{LineKind::Context, LineKind::Removed, LineKind::Added}.at(
+                               static_cast<std::size_t>(line.kind)),
+                           line.text});
     for (const DiffLine::Span& span : line.changes)
       whole.lines.back().changes.emplace_back(span.start, span.length);
   }

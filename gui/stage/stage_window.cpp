@@ -119,18 +119,18 @@ void StageWindow::paintSpotlight(QPainter& painter) const {
 }
 
 void StageWindow::paintKeys(const Canvas& canvas) const {
-  constexpr double rowHeight = 50;
+  constexpr double keyHeight = 50;
   QList<Key> listed = keys_;
   listed.removeIf([](const Key& key) { return key.name.isEmpty(); });
-  QRectF card(0, 0, 1180, rowHeight * static_cast<double>(listed.size()) + 64);
+  QRectF card(0, 0, 1180, keyHeight * static_cast<double>(listed.size()) + 64);
   card.moveCenter(canvas.area().center());
   canvas.painter().fillRect(canvas.area(), QColor(0, 0, 0, 150));
   canvas.fill(card, "popup", 20);
-  QRectF row(card.left(), card.top() + 32, 380, rowHeight);
+  QRectF row(card.left(), card.top() + 32, 380, keyHeight);
   for (const Key& key : listed) {
     canvas.write(row, key.name, Canvas::font(28, QFont::DemiBold), "accentText", Qt::AlignRight);
-    canvas.write({row.right() + 36, row.top(), 740, rowHeight}, key.purpose, Canvas::font(28), "text");
-    row.translate(0, rowHeight);
+    canvas.write({row.right() + 36, row.top(), 740, keyHeight}, key.purpose, Canvas::font(28), "text");
+    row.translate(0, keyHeight);
   }
 }
 

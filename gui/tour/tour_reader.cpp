@@ -172,18 +172,18 @@ class SceneReader : TomlReader {
 }  // namespace
 
 Tour parseTour(std::string_view text, const std::filesystem::path& path) {
-  using Node = TomlReader::Node;
   const TomlReader file(path);
   const toml::table document = file.parse(text);
   file.requireVersion(document, "tour", tourVersion);
   Tour tour{path, path.stem()};
-  file.readKeys(document, {{"version", [](const Node& /*checked*/) {}},
-                           {"title", [&](const Node& node) { tour.title = TomlReader::textOf(node); }},
-                           {"scene", file.each([&](const Node& node) {
-                              if (std::ssize(tour.scenes) == mostScenes)
-                                throw Error(fmt::format("A tour has {} scenes at most.", mostScenes));
-                              tour.scenes.push_back(SceneReader(file).read(node));
-                            })}});
+  file.readKeys(document,
+                {{"version", [](const TomlReader::Node& /*checked*/) {}},
+                 {"title", [&](const TomlReader::Node& node) { tour.title = TomlReader::textOf(node); }},
+                 {"scene", file.each([&](const TomlReader::Node& node) {
+                    if (std::ssize(tour.scenes) == mostScenes)
+                      throw Error(fmt::format("A tour has {} scenes at most.", mostScenes));
+                    tour.scenes.push_back(SceneReader(file).read(node));
+                  })}});
   if (tour.scenes.empty()) throw Error(fmt::format("{}: The tour has no [[scene]].", path.string()));
   return tour;
 }
