@@ -16,7 +16,7 @@ seamscope_install_program(seamscope-runner "$ORIGIN/libraries" "$ORIGIN/librarie
 file(CREATE_LINK ../${home}/seamscope "${CMAKE_CURRENT_BINARY_DIR}/seamscope" SYMBOLIC)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/seamscope" DESTINATION bin)
 
-file(ARCHIVE_CREATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/seamscope.1.gz" FORMAT raw COMPRESSION GZip
+file(ARCHIVE_CREATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/seamscope.1.gz" FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9
      PATHS "${CMAKE_CURRENT_SOURCE_DIR}/desktop/seamscope.1")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS desktop/seamscope.1)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/seamscope.1.gz" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
