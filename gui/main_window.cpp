@@ -4,6 +4,7 @@
 #include <QDropEvent>
 
 #include "core/command/recipe_file.hpp"
+#include "gui/display/opengl.hpp"
 #include "gui/files/exports.hpp"
 #include "gui/files/raw_dialog.hpp"
 #include "gui/menus/help_menu.hpp"
@@ -194,6 +195,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   if (QWidget* stage = tours_->stage()) stage->hide();
   docks_->remember();
   splitter_->remember();
+  releaseCurrentContext();
   QMainWindow::closeEvent(event);
 }
 

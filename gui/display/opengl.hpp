@@ -16,6 +16,12 @@ inline QOpenGLExtraFunctions& gl() {
   return *QOpenGLContext::currentContext()->extraFunctions();
 }
 
+/// Call it before a window with OpenGL views closes. Qt leaves its context current on the destroyed window, and
+/// NVIDIA's driver may then make no other context current on this thread.
+inline void releaseCurrentContext() {
+  if (QOpenGLContext* context = QOpenGLContext::currentContext()) context->doneCurrent();
+}
+
 /// Calls `work(top, rows)` for bands of an image, and waits for each. The views paint through the same
 /// driver, so one long command here would hold the interface thread up.
 void inBands(int width, int height, const std::function<void(int, int)>& work);

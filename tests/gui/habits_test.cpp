@@ -6,6 +6,7 @@
 #include <QDialog>
 #include <QDockWidget>
 #include <QMenuBar>
+#include <QOpenGLContext>
 #include <QStatusBar>
 #include <random>
 #include <thread>
@@ -134,6 +135,14 @@ TEST_P(Habits, AWindowLeftMaximisedOpensSo) {
   window->show();
   EXPECT_TRUE(window->isMaximized());
   EXPECT_EQ(window->windowHandle()->windowState(), Qt::WindowMaximized);
+}
+
+TEST_P(Habits, AClosedWindowKeepsNoOpenGlContextCurrent) {
+  start(jobOf("sobel/plain", noise({32, 32})));
+  window->repaint();
+  ASSERT_NE(QOpenGLContext::currentContext(), nullptr);
+  window->close();
+  EXPECT_EQ(QOpenGLContext::currentContext(), nullptr);
 }
 
 TEST_P(Habits, CopyPutsTheViewsOnTheClipboard) {
