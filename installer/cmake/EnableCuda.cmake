@@ -18,7 +18,7 @@ endif()
 execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --version OUTPUT_VARIABLE nvcc_banner)
 string(REGEX MATCH "release ([0-9]+\\.[0-9]+)" nvcc_release "${nvcc_banner}")
 if(NOT CMAKE_MATCH_1 VERSION_GREATER_EQUAL 12)
-  message(STATUS "Seamscope: ${CMAKE_CUDA_COMPILER} is older than CUDA 12; building with the CPU emulator alone")
+  message(STATUS "Seamscope: ${CMAKE_CUDA_COMPILER} does not run or is older than CUDA 12; building with the CPU emulator alone")
   return()
 endif()
 
