@@ -16,8 +16,8 @@ inline QOpenGLExtraFunctions& gl() {
   return *QOpenGLContext::currentContext()->extraFunctions();
 }
 
-/// Call it before a window with OpenGL views closes. Qt leaves its context current on the destroyed window, and
-/// NVIDIA's driver may then make no other context current on this thread.
+/// Call it before a window with OpenGL views closes. Qt leaves its context current on the destroyed window,
+/// and NVIDIA's driver may then make no other context current on this thread.
 inline void releaseCurrentContext() {
   if (QOpenGLContext* context = QOpenGLContext::currentContext()) context->doneCurrent();
 }
