@@ -6,12 +6,14 @@
 #include <future>
 
 #include "core/check/checker.hpp"
+#include "core/check/memory_count.hpp"
 #include "core/command/deliver.hpp"
 #include "core/excerpt/job_source.hpp"
 #include "core/files/load_image.hpp"
 #include "core/files/save_file.hpp"
 #include "core/files/save_image.hpp"
 #include "core/html/html_report.hpp"
+#include "core/memory/advice.hpp"
 #include "core/replay/explain.hpp"
 #include "core/report/contact_sheet.hpp"
 #include "core/report/json_report.hpp"
@@ -62,6 +64,10 @@ ExitStatus checkAndReport(const CommandLine& line, const Job& job, const std::ve
         checked.addNotes(notes);
         checked.addNotes(line.notes);
         checked.addNotes(devices.notes());
+        if (line.countsMemory) {
+          checked.memory = memoryCostOf(checked, devices.open(job.device), progress);
+          checked.addNotes(memoryNotes(*checked.memory));
+        }
         try {
           if (line.explained) explainPixel(checked, *line.explained, devices.open("emulator"), progress);
         } catch (const Error& error) {
@@ -115,7 +121,9 @@ ExitStatus runSweepCommand(const CommandLine& line) {
   });
 
   // The figures first, so that a sheet that cannot be saved does not lose them.
-  printResult(line.json ? jsonSweepReport(sweep) : line.csv ? csvSweepReport(sweep) : textSweepReport(sweep));
+  printResult(line.json  ? jsonSweepReport(sweep)
+              : line.csv ? csvSweepReport(sweep)
+                         : textSweepReport(sweep, line.countsMemory));
   if (line.csv) {  // it has no column for them
     std::ranges::for_each(loaded.notes, printMessage);
     std::ranges::for_each(line.notes, printMessage);

@@ -11,8 +11,10 @@
 #include "core/files/save_file.hpp"
 #include "core/files/save_image.hpp"
 #include "core/html/program_page.hpp"
+#include "core/memory/advice.hpp"
 #include "core/program/read_watch.hpp"
 #include "core/replay/explain.hpp"
+#include "core/replay/program_memory.hpp"
 #include "core/replay/program_report.hpp"
 #include "core/replay/replayed_launch.hpp"
 #include "core/support/input_files.hpp"
@@ -29,7 +31,7 @@ Recording runToItsEnd(const CommandLine& line) {
   ProgramJob job = withDeviceChosen(line.program.job);
   const std::vector<std::filesystem::path> destinations{line.program.save, line.report, line.output,
                                                         line.heatmap};
-  job.options.keepsContents = line.explained || !line.program.reference.empty() ||
+  job.options.keepsContents = line.explained || line.countsMemory || !line.program.reference.empty() ||
                               !std::ranges::all_of(destinations, &std::filesystem::path::empty);
   const ReadWatch watch(destinations);
   for (const int signal : {SIGINT, SIGTERM}) {
@@ -117,10 +119,15 @@ ExitStatus runProgramCommand(const CommandLine& line) {
     attempt([&] {
       explainPixel(outcome, program.buffer, *line.explained, devices.open("emulator"), unreported);
     });
+  if (line.countsMemory) {
+    outcome.memory = memoryCostOf(std::make_shared<const Recording>(outcome.recording), event,
+                                  devices.open("emulator"), unreported);
+    append(outcome.notes, memoryNotes(*outcome.memory));
+  }
   if (!line.report.empty()) {
     attempt([&] {
       ProgramOutcome forPage = outcome;
-      // Only a replay or --explain may compile and run what a saved capture holds.
+      // Only a replay, --explain or --memory may compile and run what a saved capture holds.
       if (line.command == Command::Run) explainExample(forPage, devices.open("emulator"), unreported);
       saveBytes(line.report, programPage(forPage, line.caption));
     });

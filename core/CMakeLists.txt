@@ -54,7 +54,7 @@ target_link_libraries(seamscope_files
 
 # The checker. It runs whole programs too, in order to call a file's host function.
 add_library(seamscope_check STATIC)
-seamscope_add_folders(seamscope_check call check excerpt history program report trial workload)
+seamscope_add_folders(seamscope_check call check excerpt history memory program report trial workload)
 target_link_libraries(seamscope_check
   PUBLIC seamscope_files
   PRIVATE cereal::cereal nlohmann_json::nlohmann_json SQLite::SQLite3 "${ZSTD_LIBRARY}")

@@ -90,6 +90,7 @@ void deliver(const CommandLine& line, MainWindow& window) {
       outcome.addNotes(saveImage(line.screenshot, fromQImage(window.grab().toImage())));
     if (!line.report.empty()) saveBytes(line.report, window.exports().reportWriter(line.caption)());
     if (line.explained) outcome.explanation = window.inspection().explanation();
+    if (line.countsMemory) outcome.memory = window.findChild<Pages*>()->memory().session().cost();
     if (line.json) printResult(jsonReport(outcome));
     for (const std::string& note : std::span(outcome.notes).subspan(notesShown)) printMessage(note);
     if (!line.screenshot.empty()) QApplication::exit(NoDefect);
@@ -105,7 +106,8 @@ void deliverWhenStill(const CommandLine& line, MainWindow& window) {
     const Session& session = window.session();
     const Gallery& gallery = window.findChild<Pages*>()->sweep().gallery();
     const bool busy = window.pictureFeed().isBusy() || window.events().isBusy() ||
-                      window.history().isBusy() || !window.findChild<BufferStrip*>()->isUpToDate() ||
+                      window.history().isBusy() || window.findChild<Pages*>()->memory().session().isBusy() ||
+                      !window.findChild<BufferStrip*>()->isUpToDate() ||
                       (gallery.isVisible() && !gallery.isUpToDate()) ||
                       (window.session().worker().isBusy() && !session.isLooping());
     if (session.state() == Session::State::Failed) return giveUp(session.failure());
@@ -162,6 +164,15 @@ int showWindow(const CommandLine& line) {
   if (exports) return runExport(line);
   MainWindow window(line.job, line.recipeFile);
   if (line.explained) window.explainPixel(*line.explained);
+  if (line.countsMemory) {
+    window.findChild<Pages*>()->setShowsMemory(true);
+    // Asking for the counts is agreeing to run the capture's source.
+    QObject::connect(&window.inspection(), &Inspection::outcomeChanged, &window,
+                     [&window, file = line.image] {
+                       const std::shared_ptr<const ProgramOutcome>& program = window.program().outcome();
+                       if (program && program->recording.path == file) window.program().trust();
+                     });
+  }
   if (line.isAboutProgram()) return showProgram(line, window);
   if (line.presentation.present) {
     startPresenting(line, window);
@@ -185,7 +196,8 @@ int showWindow(const CommandLine& line) {
       if (session.state() != Session::State::Finished) return;
       QObject::disconnect(firstOpen);
       QObject::disconnect(firstJob);
-      fromTour || line.explained ? deliverWhenStill(line, window) : deliver(line, window);
+      fromTour || line.explained || line.countsMemory ? deliverWhenStill(line, window)
+                                                      : deliver(line, window);
     });
   }
   window.opener().setRawFormat(line.raw);

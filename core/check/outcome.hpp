@@ -22,6 +22,7 @@ struct UsedSettings {
 };
 
 struct Explanation;
+struct MemoryCost;
 struct ThreadMap;
 
 /// A finished check. It refers to nothing on a device, so it can cross threads.
@@ -55,6 +56,8 @@ struct Outcome {
   std::shared_ptr<const Plan> emulatorPlan;
   /// A pixel's history, for the reports. A check leaves it null.
   std::shared_ptr<const Explanation> explanation;
+  /// What its memory accesses cost, likewise. A sweep sets it.
+  std::shared_ptr<const MemoryCost> memory;
 
   bool isDefect() const { return diagnosis.verdict == Verdict::Defect; }
   /// The finding, where only the kernel's reads show a seam, since there is no reference. Otherwise null.

@@ -1,6 +1,8 @@
 #include "core/check/sweep.hpp"
 
 #include <algorithm>
+
+#include "core/check/memory_count.hpp"
 #include "core/trace/trace.hpp"
 
 namespace seamscope {
@@ -29,6 +31,13 @@ SweptBlock SweptBlock::figuresOnly() const {
   if (auto& trace = light.outcome.evidence.trace)
     trace = std::make_shared<Trace>(Trace{.gaps = trace->gaps, .smaller = trace->smaller});
   for (Finding& finding : light.outcome.diagnosis.findings) finding.map = {};
+  if (auto& memory = light.outcome.memory) {
+    MemoryCost figures = *memory;
+    for (KernelCost& kernel : figures.kernels) {
+      for (LineCost& line : kernel.lines) line.example.picture = {};
+    }
+    memory = std::make_shared<const MemoryCost>(std::move(figures));
+  }
   return light;
 }
 
@@ -60,6 +69,9 @@ SweptBlock Sweeper::check(BlockSize block, Checker& checker, Device& device, Pro
   }
   outcome.variation.lastOutput = comparison.output;  // any of its runs will do to go on from
 
+  // With no reference, the evidence may be that of another block, which disagreed.
+  if (outcome.evidence.block == outcome.used.block)
+    outcome.memory = memoryCostOf(outcome, device, progress, quickMemoryBudget);
   if (outcome.performance && !device.info().emulated) {
     if (!copyRate_) copyRate_ = copyBandwidth(device, *outcome.performance);
     swept.shareOfCopy = outcome.performance->gigabytesPerSecond() / *copyRate_;

@@ -101,6 +101,8 @@ class Parser {
     takeSubjects();
     if (line_.explained && (line_.command == Command::SweepBlocks || !reference_.empty()))
       throw Error("--explain is for one run of a kernel or a program, with check, run or the viewer.");
+    if (line_.countsMemory && !reference_.empty())
+      throw Error("--memory is for a kernel or a program. Comparing two files runs none.");
     if (line_.blocks.empty() && line_.presentation.animation.empty()) line_.blocks = defaultSweepBlocks();
     checkPresentationOptions(app_, line_);
     if (line_.isAboutProgram()) {
@@ -136,6 +138,11 @@ class Parser {
   void addExplainOption(CLI::App& app) {
     addText(app, "--explain", "X,Y[,Z]", "Add this pixel's history: what wrote it, and what that read",
             [this](const std::string& text) { line_.explained = parsePixel(text); });
+  }
+
+  void addMemoryOption(CLI::App& app) {
+    app.add_flag("--memory", line_.countsMemory,
+                 "Add the cost of each line's memory accesses: sectors, bank conflicts and idle lanes");
   }
 
   void addAgainOption(CLI::App& app) {
@@ -199,6 +206,7 @@ class Parser {
     addPresentationOptions(app_, line_);
     addCaptureOptions(app_, line_);
     addExplainOption(app_);
+    addMemoryOption(app_);
   }
 
   void addRun() {
@@ -208,6 +216,7 @@ class Parser {
     addAxesOption(run, line_.axes);
     addCaptureOptions(run, line_);
     addExplainOption(run);
+    addMemoryOption(run);
     run.add_flag("--json", line_.json,
                  "Print the result as JSON, and the program's own output on standard error");
     addPath(run, "--report", "Save the findings, events and pictures as one HTML page", line_.report);
@@ -224,6 +233,7 @@ class Parser {
     addJobOptions(check, false);
     addCaptureOptions(check, line_);
     addExplainOption(check);
+    addMemoryOption(check);
     check.excludes(app_.get_option("--screenshot"));
   }
 
@@ -232,6 +242,7 @@ class Parser {
                                     "Check and time a kernel with each of several block sizes");
     addSubjects(sweep, "The image to filter");
     addJobOptions(sweep, true);
+    addMemoryOption(sweep);
     addText(sweep, "--blocks", "LIST",
             "Block sizes, such as 8x8,32x4, or 'all' for every power of two (default: eight usual ones)",
             [this](const auto& text) {
@@ -319,7 +330,7 @@ class Parser {
           "--block, --device, --runs and --shake are for a launch that is replayed, which takes --event N "
           "and no --reference.");
     if ((program.buffer.event || !program.buffer.name.empty()) && line_.output.empty() &&
-        program.reference.empty() && !line_.explained)
+        program.reference.empty() && !line_.explained && !line_.countsMemory)
       throw Error(
           "--event and --buffer choose what --output, --reference and --explain mean. To replay a launch, "
           "use "

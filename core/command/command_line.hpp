@@ -60,6 +60,7 @@ struct CommandLine {
   bool json = false;
   /// The x, y and z of --explain.
   std::optional<std::array<int, 3>> explained;
+  bool countsMemory = false;
 
   // For a sweep; the blocks for an animation too.
   std::vector<BlockSize> blocks;

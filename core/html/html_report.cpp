@@ -4,10 +4,12 @@
 #include <opencv2/core/utility.hpp>
 #include "core/files/save_image.hpp"
 #include "core/html/history_section.hpp"
+#include "core/html/memory_section.hpp"
 #include "core/html/page.hpp"
 #include "core/html/pictures.hpp"
 #include "core/options/command_text.hpp"
 #include "core/options/job_text.hpp"
+#include "core/report/sweep_memory.hpp"
 #include "core/report/sweep_report.hpp"
 #include "core/report/text_report.hpp"
 
@@ -59,6 +61,7 @@ std::string HtmlReport::pageOf(const Outcome& outcome, bool aboutSweep) const {
   body += findingsSection(outcome.diagnosis.findings, subject_.sources);
   body += picturesOf(outcome);
   body += historySection(outcome.explanation);
+  if (!aboutSweep) body += memorySection(outcome.memory, subject_.sources);
   if (!aboutSweep && !sweep_.empty()) body += sweepSection(Markup::of("<p>{}.</p>", {sweepSummary(sweep_)}));
   body += commandSection(outcome, aboutSweep);
   body += factsOf(outcome);
@@ -84,16 +87,11 @@ Markup findingsSection(const std::vector<Finding>& findings, const ReadSource& s
 }
 
 Markup HtmlReport::sweepSection(const Markup& lead) const {
-  Markup rows;
-  for (const std::vector<std::string>& row : sweepTable(sweep_)) {
-    Markup cells;
-    for (const std::string& cell : row)
-      cells += rows.html().empty() ? Markup::of("<th>{}</th>", {cell}) : Markup::of("<td>{}</td>", {cell});
-    rows += Markup::of("<tr>{}</tr>", {cells});
-  }
-  return Markup::of(R"(<section><h2>Block sizes</h2>{}<div class="scroll"><table>{}</table></div>)"
-                    R"(<div class="tiles">{}</div></section>)",
-                    {lead, rows, tiles_});
+  Markup memory;
+  if (const std::string summary = sweepMemorySummary(sweep_); !summary.empty())
+    memory = Markup::of("<h3>Memory accesses</h3><p>{}</p>{}", {summary, tableOf(sweepMemoryTable(sweep_))});
+  return Markup::of(R"(<section><h2>Block sizes</h2>{}{}<div class="tiles">{}</div>{}</section>)",
+                    {lead, tableOf(sweepTable(sweep_)), tiles_, memory});
 }
 
 Markup HtmlReport::commandSection(const Outcome& outcome, bool aboutSweep) const {

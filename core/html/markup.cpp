@@ -31,6 +31,17 @@ Markup Markup::filled(std::string_view pattern, const std::vector<Markup>& parts
   return whole;
 }
 
+Markup tableOf(const std::vector<std::vector<std::string>>& table) {
+  Markup rows;
+  for (const std::vector<std::string>& row : table) {
+    Markup cells;
+    for (const std::string& cell : row)
+      cells += rows.html().empty() ? Markup::of("<th>{}</th>", {cell}) : Markup::of("<td>{}</td>", {cell});
+    rows += Markup::of("<tr>{}</tr>", {cells});
+  }
+  return Markup::of(R"(<div class="scroll"><table>{}</table></div>)", {rows});
+}
+
 std::string dataUrl(std::string_view mediaType, std::string_view bytes) {
   return fmt::format(
       "data:{};base64,{}", mediaType,

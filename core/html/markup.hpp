@@ -33,6 +33,9 @@ class Markup {
   std::string html_;
 };
 
+/// The first row is the headings.
+Markup tableOf(const std::vector<std::vector<std::string>>& table);
+
 /// A `data:` URL.
 std::string dataUrl(std::string_view mediaType, std::string_view bytes);
 /// Of an RGB u8 picture.

@@ -80,6 +80,8 @@ figcaption b { color: var(--text) }
 .steps summary { cursor: pointer; color: var(--accent) }
 .scroll { overflow-x: auto }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; white-space: nowrap }
+.lines td:last-child, .lines th:last-child { width: 100%; text-align: left }
+.lines td:last-child { font-family: ui-monospace, monospace; font-size: 13px }
 th, td { padding: 5px 10px; border-bottom: 1px solid var(--line); text-align: right }
 tr > :nth-child(-n+2) { text-align: left }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 4px 24px; margin: 0 }

@@ -6,6 +6,7 @@
 #include "core/capture/loops.hpp"
 #include "core/html/history_section.hpp"
 #include "core/html/html_report.hpp"
+#include "core/html/memory_section.hpp"
 #include "core/html/page.hpp"
 #include "core/html/pictures.hpp"
 #include "core/replay/program_report.hpp"
@@ -79,10 +80,10 @@ std::string programPage(const ProgramOutcome& outcome, const std::string& captio
       R"(<header><h2>Seamscope report</h2><h1><span class="badge {}">{}</span> {}</h1><p class="muted">{}. {}</p><p class="caption">{}</p></header>)",
       {nameOf(capture.programFailed() && outcome.otherRun.empty() ? Verdict::Defect : outcome.verdict),
        titleOf(outcome), name, headlineOf(outcome), openQuestionsOf(outcome), caption});
-  body += findingsSection(outcome.findings,
-                          [&](const std::string& file) { return std::string(textOf(capture, file)); });
+  body += findingsSection(outcome.findings, sourcesOf(capture));
   if (outcome.comparison) body += picturesOf(*outcome.comparison);
   body += historySection(outcome.explanation);
+  body += memorySection(outcome.memory, sourcesOf(capture));
   body += bufferTiles(outcome.recording);
   body += eventTable(outcome);
   body += Markup::of(R"(<section><h2>To reproduce it</h2><pre id="command">seamscope run {}</pre></section>)",

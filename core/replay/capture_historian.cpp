@@ -82,21 +82,12 @@ ReplayedPlan& CaptureHistorian::planOf(const BufferAtEvent& written, Progress& p
   auto known = std::ranges::find(plans_, written.event, &ReplayedPlan::firstEvent);
   if (known == plans_.end()) {
     const ReplayedLaunch launch({outcome_, &outcome_->recording}, written);
-    const Image none;
-    WorkloadCaches caches;
-    Preparation work;
-    launch.prepare({.image = none, .device = emulator_, .caches = caches, .progress = progress}, work);
-    if (!work.onEmulator)
-      throw Error(
-          fmt::format("Event {} cannot be replayed: its kernel has what only a GPU runs, such as inline PTX.",
-                      written.event));
+    auto plan = std::make_shared<const Plan>(launch.emulatorPlan(emulator_, progress));
     if (plans_.size() == mostPlans) plans_.pop_front();
-    known = plans_.insert(plans_.end(), {.plan = std::make_shared<const Plan>(work.onEmulator().plan),
+    known = plans_.insert(plans_.end(), {.plan = std::move(plan),
                                          .buffers = launch.buffers(),
                                          .firstEvent = written.event,
-                                         .sources = [this](const std::string& file) {
-                                           return std::string(textOf(capture(), file));
-                                         }});
+                                         .sources = sourcesOf(capture())});
   }
   known->views.clear();
   for (std::size_t index = 0; index < known->buffers.size(); ++index) {

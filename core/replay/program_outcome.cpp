@@ -147,6 +147,10 @@ BufferAtEvent chooseBuffer(const Capture& capture, const BufferRequest& request)
                   : fmt::format("{} has no buffer '{}'; it has {}.", who, request.name, listed(names)));
 }
 
+ReadSource sourcesOf(const Capture& capture) {
+  return [&capture](const std::string& file) { return std::string(textOf(capture, file)); };
+}
+
 ProgramOutcome judgeCapture(Recording recording, const std::vector<IgnoreRule>& ignored) {
   ProgramDiagnosis diagnosis = diagnoseProgram(recording.capture, ignored);
   return {std::move(recording), diagnosis.findings.empty() ? Verdict::Match : Verdict::Defect,

@@ -2,6 +2,7 @@
 
 #include "core/capture_diagnosis/program_diagnosis.hpp"
 #include "core/check/checker.hpp"
+#include "core/excerpt/excerpt.hpp"
 #include "core/recipe/recipe.hpp"
 #include "core/replay/buffer_picture.hpp"
 
@@ -38,9 +39,14 @@ struct ProgramOutcome {
   std::filesystem::path otherRun;
   /// A pixel's history, for the reports.
   std::shared_ptr<const Explanation> explanation;
+  /// Set by --memory.
+  std::shared_ptr<const MemoryCost> memory;
 
   const Capture& capture() const { return recording.capture; }
 };
+
+/// It refers to the capture.
+ReadSource sourcesOf(const Capture& capture);
 
 ProgramOutcome judgeCapture(Recording recording, const std::vector<IgnoreRule>& ignored);
 

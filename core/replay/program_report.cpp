@@ -5,6 +5,7 @@
 #include "core/capture/descriptions.hpp"
 #include "core/capture/loops.hpp"
 #include "core/history/history_text.hpp"
+#include "core/memory/cost_text.hpp"
 #include "core/options/command_text.hpp"
 #include "core/report/json_parts.hpp"
 #include "core/report/json_report.hpp"
@@ -166,6 +167,7 @@ std::string textReport(const ProgramOutcome& outcome, bool withEvents) {
   for (const Finding& finding : outcome.findings)
     text += fmt::format("\nEvent {}: {}", finding.event.value_or(0), findingText(finding));
   if (outcome.explanation) text += "\n" + historyText(*outcome.explanation);
+  if (outcome.memory) text += memoryText(*outcome.memory, sourcesOf(capture));
   if (const std::string open = openQuestionsOf(outcome); !open.empty()) text += fmt::format("\n{}\n", open);
   if (!outcome.notes.empty()) text += fmt::format("\nNote: {}\n", fmt::join(outcome.notes, "\nNote: "));
   return text;
@@ -191,6 +193,7 @@ std::string jsonReport(const ProgramOutcome& outcome) {
                      {"difference", toJson(compared->evidence.difference, compared->used.tolerance)}});
   }
   if (outcome.explanation) document["history"] = toJson(*outcome.explanation);
+  if (outcome.memory) addMemoryCost(document, *outcome.memory);
   return jsonText(document);
 }
 

@@ -110,6 +110,22 @@ std::vector<std::size_t> ReplayedLaunch::buffers() const {
   return all;
 }
 
+Image ReplayedLaunch::contentsAfter(std::size_t planBuffer) const {
+  const std::scoped_lock lock(source_->mutex);
+  return bufferOf(buffers().at(planBuffer), true).image;
+}
+
+Plan ReplayedLaunch::emulatorPlan(Device& emulator, Progress& progress) const {
+  const Image none;
+  WorkloadCaches caches;
+  Preparation work;
+  prepare({.image = none, .device = emulator, .caches = caches, .progress = progress}, work);
+  if (work.onEmulator) return work.onEmulator().plan;
+  throw Error(
+      fmt::format("Event {} cannot be replayed: its kernel has what only a GPU runs, such as inline PTX.",
+                  result_.event));
+}
+
 Buffer ReplayedLaunch::bufferOf(std::size_t buffer, bool after) const {
   const auto [known, isNew] = source_->buffers.try_emplace({buffer, after});
   if (!isNew) return known->second;

@@ -21,6 +21,10 @@ class ReplayedLaunch final : public Workload {
 
   /// For each buffer of its plan, that of the capture.
   std::vector<std::size_t> buffers() const;
+  /// What it left in a buffer of its plan.
+  Image contentsAfter(std::size_t planBuffer) const;
+  /// As it was launched. Throws Error or Cancelled.
+  Plan emulatorPlan(Device& emulator, Progress& progress) const;
 
   std::string name() const override;
   Abilities abilities() const override { return {.findsBlock = true, .suspect = true, .fromCapture = true}; }

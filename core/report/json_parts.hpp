@@ -9,6 +9,7 @@
 namespace seamscope {
 
 struct Explanation;
+struct MemoryCost;
 
 using Json = nlohmann::ordered_json;
 
@@ -21,6 +22,8 @@ Json toJson(const Layout& layout);
 Json toJson(const Difference& difference, double tolerance);
 Json toJson(const Finding& finding);
 Json toJson(const Explanation& explanation);
+/// Adds the fields "memory" and "memory_kernels".
+void addMemoryCost(Json& document, const MemoryCost& cost);
 
 std::string jsonText(const Json& document);
 

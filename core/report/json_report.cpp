@@ -5,6 +5,7 @@
 #include "core/plan/launches.hpp"
 #include "core/recipe/recipe.hpp"
 #include "core/report/json_parts.hpp"
+#include "core/report/sweep_memory.hpp"
 #include "core/report/sweep_report.hpp"
 #include "core/trace/trace.hpp"
 #include "core/workload/compared_files.hpp"
@@ -201,6 +202,7 @@ Json toJson(const Outcome& outcome) {
   if (const auto* own = job.workload.as<KernelWorkload>())
     document["kernel"] = toJson(outcome.kernel.value(), own->recipe);
   if (outcome.explanation) document["history"] = toJson(*outcome.explanation);
+  if (outcome.memory) addMemoryCost(document, *outcome.memory);
   return document;
 }
 
@@ -232,6 +234,7 @@ std::string jsonSweepReport(const Sweep& sweep) {
   return jsonText({{"schema", jsonSchema},
                    {"verdict", nameOf(verdictOf(sweep))},
                    {"summary", sweepSummary(sweep)},
+                   {"memory_summary", sweepMemorySummary(sweep)},
                    {"fastest", fastest},
                    {"runs", runs}});
 }

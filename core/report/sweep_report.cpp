@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "core/excerpt/job_source.hpp"
+#include "core/memory/totals.hpp"
 #include "core/plan/launches.hpp"
+#include "core/report/sweep_memory.hpp"
 #include "core/report/text_report.hpp"
 #include "core/support/text.hpp"
 
@@ -59,8 +62,14 @@ std::string standing(const std::vector<BlockSize>& fastest, BlockSize block) {
   return fastest.size() == 1 ? "fastest" : "tied";
 }
 
-std::size_t widthOf(std::string_view text) {
-  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+std::string memoryFields(const Outcome& outcome) {
+  if (!outcome.memory || outcome.memory->kernels.empty()) return ",,,,,,,";
+  const MemoryTotals totals(*outcome.memory);
+  const AccessCounts global = totals.global();
+  return fmt::format(
+      "{:.0f},{:.0f},{:.0f},{:.0f},{:.0f},{:.4g},{},{:.4g}", global.requests, global.transactions,
+      global.fewest, totals.shared.requests, totals.shared.transactions, totals.activeShare(),
+      totals.fetchesPerPixel ? fmt::format("{:.4g}", *totals.fetchesPerPixel) : "", totals.idleShare);
 }
 
 /// The notes that all its blocks have.
@@ -134,24 +143,17 @@ std::vector<Row> sweepTable(const Sweep& sweep) {
   return table;
 }
 
-std::string textSweepReport(const Sweep& sweep) {
+std::string textSweepReport(const Sweep& sweep, bool withLines) {
   const Outcome& first = sweep.front().outcome;
   std::string text = fmt::format("{}.\n  job     {}\n  image   {}\n  device  {}{}\n\n", sweepSummary(sweep),
                                  jobLine(first, false), imageLine(first), first.device.name,
                                  first.device.emulated ? "; its times are a CPU's, and are not ranked" : "");
-  const std::vector<Row> table = sweepTable(sweep);
-  std::vector<std::size_t> widths(table[0].size());
-  for (const Row& row : table) {
-    std::ranges::transform(row, widths, widths.begin(),
-                           [](auto& cell, std::size_t width) { return std::max(width, widthOf(cell)); });
-  }
-  for (const Row& row : table) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      text += column < 2 ? fmt::format("  {:<{}}", row[column], widths[column])
-                         : fmt::format("  {:>{}}", row[column], widths[column]);
-    }
-    text.resize(text.find_last_not_of(' ') + 1);
-    text += '\n';
+  text += alignedColumns(sweepTable(sweep), "<<>");
+  if (const std::string summary = sweepMemorySummary(sweep); !summary.empty())
+    text += fmt::format("\n{}\n\n{}", summary, alignedColumns(sweepMemoryTable(sweep), "<>"));
+  for (const SweptBlock& swept : sweep) {
+    if (withLines && swept.outcome.memory)
+      text += memoryText(*swept.outcome.memory, sourcesOf(swept.outcome.job));
   }
 
   Row remarks;
@@ -169,7 +171,8 @@ std::string csvSweepReport(const Sweep& sweep) {
   std::string text =
       "block,width,height,device,verdict,cause,wrong_pixels,max_error,runs,defective_runs,changed_pixels,"
       "milliseconds,milliseconds_low,milliseconds_high,fastest,gigabytes_per_second,share_of_copy,occupancy,"
-      "occupancy_limit\n";
+      "occupancy_limit,global_requests,sectors,fewest_sectors,shared_requests,shared_passes,active_share,"
+      "fetches_per_pixel,idle_share\n";
   for (const SweptBlock& swept : sweep) {
     const Outcome& outcome = swept.outcome;
     const auto& findings = outcome.diagnosis.findings;
@@ -188,8 +191,9 @@ std::string csvSweepReport(const Sweep& sweep) {
                 ? fmt::format("{:.6g},{:.4g},", performance->gigabytesPerSecond(), *swept.shareOfCopy)
                 : ",,";
     text += performance && performance->occupancy
-                ? fmt::format("{:.4g},{}\n", performance->occupancy->share, performance->occupancy->limit)
-                : ",\n";
+                ? fmt::format("{:.4g},{},", performance->occupancy->share, performance->occupancy->limit)
+                : ",,";
+    text += memoryFields(outcome) + "\n";
   }
   return text;
 }

@@ -14,7 +14,8 @@ std::string blockVerdict(const SweptBlock& swept);
 /// Cells for people to read. The first row is the headings, and the others follow the sweep's order.
 std::vector<std::vector<std::string>> sweepTable(const Sweep& sweep);
 
-std::string textSweepReport(const Sweep& sweep);
+/// `withLines` adds what each line's memory accesses cost with each block.
+std::string textSweepReport(const Sweep& sweep, bool withLines = false);
 std::string csvSweepReport(const Sweep& sweep);
 
 }  // namespace seamscope

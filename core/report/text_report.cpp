@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "core/excerpt/job_source.hpp"
 #include "core/filters/filter.hpp"
 #include "core/history/history_text.hpp"
+#include "core/memory/cost_text.hpp"
 #include "core/plan/launches.hpp"
 #include "core/support/text.hpp"
 
@@ -189,6 +191,7 @@ std::string textReport(const Outcome& outcome) {
     text += fmt::format("  device  {}, {}\n", outcome.device.name, timeLine(outcome));
   for (const Finding& finding : outcome.diagnosis.findings) text += fmt::format("\n{}", findingText(finding));
   if (outcome.explanation) text += "\n" + historyText(*outcome.explanation);
+  if (outcome.memory) text += memoryText(*outcome.memory, sourcesOf(outcome.job));
   if (outcome.kernel && !outcome.kernel->printed.empty()) {
     const std::string& printed = outcome.kernel->printed;
     text += fmt::format("\nThe kernel printed:\n{}{}", printed, printed.ends_with('\n') ? "" : "\n");

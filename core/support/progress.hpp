@@ -23,7 +23,8 @@ enum class Phase {
   Tracing,
   Diagnosing,
   Building,
-  RunningProgram
+  RunningProgram,
+  CountingMemory
 };
 
 /// Shared between the threads that work and the one that waits: the first report, the other polls or cancels.
@@ -69,10 +70,10 @@ class Progress {
 
 constexpr const char* describe(Phase phase) {
   constexpr std::array names{
-      "Preparing the image",         "Running the kernel", "Looking for unwritten pixels",
-      "Computing the CPU reference", "Comparing",          "Timing the kernel",
-      "Compiling the kernel",        "Tracing the kernel", "Looking for the cause",
-      "Building the program",        "Running the program"};
+      "Preparing the image",         "Running the kernel",  "Looking for unwritten pixels",
+      "Computing the CPU reference", "Comparing",           "Timing the kernel",
+      "Compiling the kernel",        "Tracing the kernel",  "Looking for the cause",
+      "Building the program",        "Running the program", "Counting memory accesses"};
   return names.at(static_cast<std::size_t>(phase));
 }
 

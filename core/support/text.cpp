@@ -66,6 +66,27 @@ std::optional<std::uint64_t> parseWholeNumber(std::string_view text, std::uint64
   return value;
 }
 
+std::string alignedColumns(const std::vector<std::vector<std::string>>& table, std::string_view sides) {
+  std::vector<std::size_t> widths(table.at(0).size());
+  for (const auto& row : table) {
+    std::ranges::transform(row, widths, widths.begin(), [](const std::string& cell, std::size_t width) {
+      return std::max<std::size_t>(
+          width, std::ranges::count_if(cell, [](char byte) { return (byte & 0xC0) != 0x80; }));
+    });
+  }
+  std::string text;
+  for (const auto& row : table) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      text += sides[std::min(column, sides.size() - 1)] == '<'
+                  ? fmt::format("  {:<{}}", row[column], widths[column])
+                  : fmt::format("  {:>{}}", row[column], widths[column]);
+    }
+    text.resize(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
   return text.substr(0, text.find_last_not_of(' ') + 1);

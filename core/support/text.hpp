@@ -36,6 +36,10 @@ std::optional<double> parseNumber(std::string_view text);
 std::optional<std::uint64_t> parseWholeNumber(std::string_view text, std::uint64_t lowest,
                                               std::uint64_t highest);
 
+/// A table for a terminal, with two spaces before each cell. `sides` has a '<' or '>' for each column, and
+/// its last one holds for any further columns.
+std::string alignedColumns(const std::vector<std::vector<std::string>>& table, std::string_view sides);
+
 std::string_view trimmed(std::string_view text);
 
 /// Only A to Z are changed, whatever the locale.

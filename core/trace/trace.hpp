@@ -182,6 +182,7 @@ struct TraceLimits {
 
 struct ByteHistory;
 struct HistoryQuery;
+struct MemoryCost;
 
 /// Runs a plan on the emulator or a GPU, and watches every access and barrier. It serves one thread at a
 /// time.
@@ -196,6 +197,10 @@ class Tracer {
   /// only a few blocks. Throws Error or Cancelled.
   virtual ByteHistory history(const std::shared_ptr<const Plan>& plan, const HistoryQuery& query,
                               Progress& progress);
+
+  /// Only the emulator can. It counts as many blocks as fit into `budget` accesses and comparisons, but a few
+  /// at least. Throws Error or Cancelled.
+  virtual MemoryCost memoryCost(const Plan& plan, std::uint64_t budget, Progress& progress);
 };
 
 }  // namespace seamscope

@@ -17,16 +17,11 @@ constexpr std::uint64_t budget = 40'000'000;
 constexpr double mostTracedPixels = 1 << 20;
 
 std::string keyOf(const Launch& launch) {
-  const auto& [kernel, grid, block, sharedBytes, arguments] = launch;
-  std::string key = fmt::format("{} {} {} {} {} {} {} {}", kernel, grid.x, grid.y, grid.z, block.x, block.y,
-                                block.z, sharedBytes);
-  for (const Argument& argument : arguments) {
+  std::string key = keyWithoutBuffers(launch);
+  for (const Argument& argument : launch.arguments) {
     if (const auto* buffer = std::get_if<BufferId>(&argument)) key += fmt::format(" #{}", buffer->index);
-    if (const auto* whole = std::get_if<int>(&argument)) key += fmt::format(" {}", *whole);
-    if (const auto* real = std::get_if<float>(&argument)) key += fmt::format(" {}f", *real);
     const auto* packed = std::get_if<Packed<BufferId>>(&argument);
     if (packed == nullptr) continue;
-    key.append(reinterpret_cast<const char*>(packed->bytes.data()), packed->bytes.size());
     for (const auto& link : packed->links) key += fmt::format(" #{}", link.buffer.index);
   }
   return key;
@@ -86,6 +81,19 @@ Trace traceWholeOrSmaller(const TraceRequest& request, Tracer& tracer, Progress&
 }
 
 }  // namespace
+
+std::string keyWithoutBuffers(const Launch& launch) {
+  const auto& [kernel, grid, block, sharedBytes, arguments] = launch;
+  std::string key = fmt::format("{} {} {} {} {} {} {} {}", kernel, grid.x, grid.y, grid.z, block.x, block.y,
+                                block.z, sharedBytes);
+  for (const Argument& argument : arguments) {
+    if (const auto* whole = std::get_if<int>(&argument)) key += fmt::format(" {}", *whole);
+    if (const auto* real = std::get_if<float>(&argument)) key += fmt::format(" {}f", *real);
+    if (const auto* packed = std::get_if<Packed<BufferId>>(&argument))
+      key.append(reinterpret_cast<const char*>(packed->bytes.data()), packed->bytes.size());
+  }
+  return key;
+}
 
 Plan withInput(Plan plan, const Image& input) {
   for (Buffer& buffer : plan.buffers) {

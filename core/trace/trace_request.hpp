@@ -17,6 +17,9 @@ struct TraceRequest {
 /// The plan, with `input` in each buffer that starts with it.
 Plan withInput(Plan plan, const Image& input);
 
+/// The same text for launches that differ at most in their buffers.
+std::string keyWithoutBuffers(const Launch& launch);
+
 /// Whether the two are traced alike.
 bool sameWork(const Plan& first, const Plan& second);
 

@@ -9,6 +9,7 @@
 #include "gpu/emulator/emulator_device.hpp"
 #include "gpu/emulator/stopping.hpp"
 #include "gpu/history/history.hpp"
+#include "gpu/memory/plan_cost.hpp"
 #include "gpu/plan_tracer/plan_tracer.hpp"
 #include "gpu/runtime/program_main.hpp"
 #include "gpu/sandbox/messages.hpp"
@@ -120,6 +121,10 @@ class Server {
     reply.history = history::historyOf(explain.query, *replay, progress_);
   }
 
+  void answer(const CountMemory& request, Reply& reply) {
+    reply.memory = counter_.count(request.plan, request.budget, progress_);
+  }
+
   const Descriptor& parent_;
   Progress& progress_;
   std::string name_;
@@ -127,6 +132,7 @@ class Server {
   std::unique_ptr<Device> emulator_;
   std::unique_ptr<Tracer> tracer_;
   std::array<std::unique_ptr<history::PlanReplay>, keptPlans> replays_;
+  memory::MemoryCounter counter_{std::filesystem::current_path()};
   std::map<std::byte*, DeviceMemory> memory_;
   std::vector<std::byte> rows_;
 };

@@ -15,7 +15,7 @@ concept OneOf = (std::is_same_v<Type, Choices> || ...);
 
 // Both processes come from one build, so plain values cross as their bytes.
 template <typename Archive, OneOf<Schedule, DeviceImage, Allocate, Release, Fill, Transfer, Layout, Spacing,
-                                  BufferId, TraceLimits>
+                                  BufferId, TraceLimits, WarpRequest, AccessCounts>
                                 Plain>
 void serialize(Archive& archive, Plain& value) {
   archive(binary_data(&value, sizeof value));
@@ -56,12 +56,20 @@ SEAMSCOPE_FIELDS(RecordedAccess, actor, launch, memory, shared, buffer, row, col
 SEAMSCOPE_FIELDS(MissingWrite, reason, launch, grid, block, thread, store, condition)
 SEAMSCOPE_FIELDS(BufferPart, buffer, region, bytes)
 SEAMSCOPE_FIELDS(ByteHistory, writes, earlierWrites, reads, contents, missing, cover, surroundings, gaps)
+SEAMSCOPE_FIELDS(ExampleWarp, request, block, warp, memory, buffer, layout, pitch, picture)
+SEAMSCOPE_FIELDS(LineCost, place, shared, access, counts, example)
+SEAMSCOPE_FIELDS(PaddingTrial, array, row, paddedRow, isFlat, passes, paddedPasses)
+SEAMSCOPE_FIELDS(KernelCost, kernel, block, launches, blocks, blocksCounted, idleThreads, input,
+                 fetchesPerPixel, withAxesExchanged, paddings, lines)
+SEAMSCOPE_FIELDS(MemoryCost, kernels, gaps)
 SEAMSCOPE_FIELDS(Load, program, schedule)
 SEAMSCOPE_FIELDS(Describe, kernel)
 SEAMSCOPE_FIELDS(Occupy, launch)
 SEAMSCOPE_FIELDS(Run, launches, values, schedule)
 SEAMSCOPE_FIELDS(Follow, plan, limits)
 SEAMSCOPE_FIELDS(Explain, slot, plan, query)
-SEAMSCOPE_FIELDS(Reply, status, messages, fault, kernel, occupancy, address, milliseconds, trace, history)
+SEAMSCOPE_FIELDS(CountMemory, plan, budget)
+SEAMSCOPE_FIELDS(Reply, status, messages, fault, kernel, occupancy, address, milliseconds, trace, history,
+                 memory)
 
 }  // namespace cereal

@@ -5,6 +5,7 @@
 #include "core/plan/device.hpp"
 #include "core/process/descriptor.hpp"
 #include "core/trace/byte_history.hpp"
+#include "core/trace/memory_cost.hpp"
 #include "gpu/crash/crash_report.hpp"
 
 // What passes between an isolated device and its child process: one reply for each request.
@@ -68,7 +69,13 @@ struct Explain {
   HistoryQuery query;
 };
 
-using Request = std::variant<Load, Describe, Occupy, Allocate, Release, Fill, Transfer, Run, Follow, Explain>;
+struct CountMemory {
+  Plan plan;
+  std::uint64_t budget = 0;
+};
+
+using Request = std::variant<Load, Describe, Occupy, Allocate, Release, Fill, Transfer, Run, Follow, Explain,
+                             CountMemory>;
 
 struct Reply {
   /// All but the first are the exception to throw. After Faulted the child ends.
@@ -84,6 +91,7 @@ struct Reply {
   double milliseconds = 0;
   Trace trace;
   ByteHistory history;
+  MemoryCost memory;
 };
 
 // Each returns false when the other process has gone.

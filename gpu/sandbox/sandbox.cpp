@@ -128,6 +128,13 @@ class IsolatedDevice final : public Device, public Tracer {
     return std::move(reply.history);
   }
 
+  MemoryCost memoryCost(const Plan& plan, std::uint64_t budget, Progress& progress) override {
+    if (plan.program) files_ = plan.program->files;
+    loaded_.reset();
+    constexpr double seconds = 60;  // the budget ends it long before, unless the kernel loops with no access
+    return ask(CountMemory{plan, budget}, {seconds}, progress).memory;
+  }
+
   int restarts() const override { return restarts_; }
   Remarks takeRemarks() override { return std::exchange(remarks_, {}); }
 

@@ -52,13 +52,17 @@ struct HistorySession::Tools {
   Historian* historian = nullptr;
 };
 
-HistorySession::HistorySession(const Session& session, Inspection& inspection, const ProgramSession& program)
+HistorySession::HistorySession(const Session& session, Inspection& inspection, ProgramSession& program)
     : session_(session),
       inspection_(inspection),
       program_(program),
       thread_("history", [this] { tools_.reset(); }) {
   connect(&inspection, &Inspection::probeChanged, this, &HistorySession::followPin);
   connect(&inspection, &Inspection::outcomeChanged, this, &HistorySession::followPin);
+  connect(&program, &ProgramSession::trusted, this, [this] {
+    outcome_ = nullptr;
+    followPin();
+  });
 }
 
 HistorySession::~HistorySession() {
@@ -67,19 +71,6 @@ HistorySession::~HistorySession() {
 
 void HistorySession::setWanted(bool wanted) {
   wanted_ = wanted;
-  followPin();
-}
-
-bool HistorySession::mayReplay() const {
-  const std::shared_ptr<const ProgramOutcome>& program = program_.outcome();
-  return !session_.job().abilities().showsChange() || !program || program->recording.path.empty() ||
-         trusted_.lock() == program;
-}
-
-void HistorySession::allowReplay() {
-  if (mayReplay()) return;
-  trusted_ = program_.outcome();
-  outcome_ = nullptr;
   followPin();
 }
 

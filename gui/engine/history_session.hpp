@@ -13,7 +13,7 @@ class HistorySession : public QObject {
   Q_OBJECT
 
  public:
-  HistorySession(const Session& session, Inspection& inspection, const ProgramSession& program);
+  HistorySession(const Session& session, Inspection& inspection, ProgramSession& program);
   ~HistorySession() override;
 
   void setWanted(bool wanted);
@@ -31,9 +31,8 @@ class HistorySession : public QObject {
   void goToOrigin();
   void goBack();
 
-  /// False for a saved capture, until the user agrees that its source is compiled and run.
-  bool mayReplay() const;
-  void allowReplay();
+  bool mayReplay() const { return program_.mayReplay(); }
+  void allowReplay() { program_.trust(); }
 
  signals:
   void changed();
@@ -58,14 +57,13 @@ class HistorySession : public QObject {
 
   const Session& session_;
   Inspection& inspection_;
-  const ProgramSession& program_;
+  ProgramSession& program_;
   bool wanted_ = false;
   /// What the trail starts from, or will.
   std::shared_ptr<const Outcome> outcome_;
   std::optional<Pixel> pin_;
   std::vector<std::shared_ptr<const Explanation>> trail_;
   QString remark_;
-  std::weak_ptr<const ProgramOutcome> trusted_;
 
   /// One request runs at a time, and the newest follows it.
   std::shared_ptr<Progress> running_;

@@ -59,6 +59,17 @@ void ProgramSession::run(ProgramJob job, std::vector<IgnoreRule> ignored) {
   runAgain();
 }
 
+bool ProgramSession::mayReplay() const {
+  return !session_.job().abilities().showsChange() || !outcome_ || outcome_->recording.path.empty() ||
+         trusted_.lock() == outcome_;
+}
+
+void ProgramSession::trust() {
+  if (mayReplay()) return;
+  trusted_ = outcome_;
+  emit trusted();
+}
+
 void ProgramSession::runAgain() {
   if (!job_) return;
   watches_.clear();

@@ -43,7 +43,13 @@ class ProgramSession : public QObject {
   /// Where one of those is on this machine, if the program is run here; otherwise its name.
   QString pathOf(const std::string& file) const;
 
+  /// False while a saved capture's buffers are shown, until the user agrees that its source is compiled and
+  /// run.
+  bool mayReplay() const;
+  void trust();
+
  signals:
+  void trusted();
   /// Another program is open, or none.
   void openChanged();
   void captured();
@@ -64,6 +70,7 @@ class ProgramSession : public QObject {
   std::optional<std::pair<Document, Job>> caller_;
   std::vector<IgnoreRule> ignored_;
   std::shared_ptr<const ProgramOutcome> outcome_;
+  std::weak_ptr<const ProgramOutcome> trusted_;
   std::vector<SourceMessage> errors_;
   /// Set while the program runs, or the capture is read.
   std::shared_ptr<ProgramControl> control_;

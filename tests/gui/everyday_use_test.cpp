@@ -87,7 +87,7 @@ TEST_P(EverydayUse, TabReachesEveryControlAndKeysSelectARectangle) {
   }
   for (const char* name :
        {"blockWidth", "filter", "runs", "exposure", "fitRangeButton", "pixelX", "roi", "profileRow",
-        "passIteration", "tileView13x7", "galleryAgainst", "sweepBlocks", "timesTab"})
+        "passIteration", "tileView13x7", "galleryAgainst", "sweepBlocks", "sectorsTab"})
     EXPECT_TRUE(reached.contains(name)) << name;
 
   press(Qt::Key_S);

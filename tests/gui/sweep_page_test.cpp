@@ -161,8 +161,14 @@ TEST_P(SweepWindow, TheChartMarksTheFastestCorrectBlockOnAGpuAlone) {
   }
   EXPECT_EQ(shapes, 66);
   EXPECT_EQ(marked > 0, GetParam() == "cuda");
-  EXPECT_EQ(text("timeChartKey").find("not ranked") != std::string::npos, GetParam() == "emulator");
+  EXPECT_EQ(text("timeChartKey").find("counts, not times") != std::string::npos, GetParam() == "emulator");
   EXPECT_EQ(find<QTableWidget>("timeTable").rowCount(), 66);
+
+  EXPECT_EQ(find("timesTab").isVisible(), GetParam() == "cuda");
+  click("sectorsTab");
+  // With one thread, a block takes a sector for each byte that it loads or stores.
+  EXPECT_GT(chart.data().cells[0].text.toDouble(), 8 * chart.data().cells[11 + 4].text.toDouble());
+  EXPECT_THAT(text("sweepReason"), HasSubstr("times the sectors of"));
 
   QTest::mouseClick(&chart, Qt::LeftButton, {}, chart.placeOf(2, 1).center().toPoint());
   settle();

@@ -9,9 +9,10 @@
 #include <QToolButton>
 
 #include "core/options/job_text.hpp"
+#include "core/report/sweep_memory.hpp"
 #include "core/report/sweep_report.hpp"
 #include "gui/model/settings.hpp"
-#include "gui/widgets/sweep/time_chart.hpp"
+#include "gui/widgets/sweep/block_chart.hpp"
 #include "gui/widgets/views/legend.hpp"
 
 namespace seamscope {
@@ -24,10 +25,9 @@ std::vector<BlockSize> galleryBlocks(const QString& text) {
   if (text.trimmed().isEmpty()) return defaultSweepBlocks();
   std::vector<BlockSize> blocks = parseBlocks(text.toStdString());
   if (blocks.size() <= Gallery::mostTiles) return blocks;
-  throw Error(
-      SweepPage::tr("The gallery shows at most %1 block sizes. The Times tab covers every power of two.")
-          .arg(Gallery::mostTiles)
-          .toStdString());
+  throw Error(SweepPage::tr("The gallery shows at most %1 block sizes. The chart covers every power of two.")
+                  .arg(Gallery::mostTiles)
+                  .toStdString());
 }
 
 std::vector<BlockSize> storedBlocks() {
@@ -45,8 +45,10 @@ SweepPage::SweepPage(Session& session, const Inspection& inspection, PictureWork
       galleryModel_(session, storedBlocks(), SweepModel::Keeps::Pictures),
       chartModel_(session, powerOfTwoBlocks(), SweepModel::Keeps::FiguresOnly),
       gallery_(new Gallery(galleryModel_, session, inspection, pictureWorker)),
+      chart_(new BlockChart(chartModel_, session)),
       tabs_(new QStackedWidget),
       summary_(new ElidedLabel("")),
+      reason_(new ElidedLabel("muted")),
       progress_(new QProgressBar),
       button_(new QPushButton),
       view_(new QComboBox),
@@ -54,7 +56,7 @@ SweepPage::SweepPage(Session& session, const Inspection& inspection, PictureWork
       blocks_(new QLineEdit),
       problem_(makeParagraph("problem")) {
   tabs_->addWidget(makeGalleryTab());
-  tabs_->addWidget(new TimeChart(chartModel_, session));
+  tabs_->addWidget(chart_);
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
   column->setSpacing(8);
@@ -62,6 +64,7 @@ SweepPage::SweepPage(Session& session, const Inspection& inspection, PictureWork
   column->addWidget(tabs_, 1);
   for (const SweepModel* each : {&galleryModel_, &chartModel_})
     connect(each, &SweepModel::changed, this, &SweepPage::refresh);
+  connect(&session, &Session::stateChanged, this, [this] { followDevice(session_.outcome()); });
   listBlocks();
   setShowsChart(false);
 }
@@ -80,19 +83,33 @@ QLayout* SweepPage::makeHeader() {
           [this] { model().state() == SweepModel::State::Running ? session_.cancel() : model().restart(); });
   auto* row = new QHBoxLayout;
   row->setContentsMargins(4, 0, 0, 0);
-  row->addWidget(summary_, 1);
+  reason_->setObjectName("sweepReason");
+  auto* sentences = new QVBoxLayout;
+  sentences->setSpacing(1);
+  sentences->addWidget(summary_);
+  sentences->addWidget(reason_);
+  row->addLayout(sentences, 1);
   row->addWidget(progress_);
   row->addWidget(button_);
   row->addSpacing(8);
-  for (const bool chart : {false, true}) {
+  const auto addTab = [&](const char* name, const QString& text, bool chart, bool memory) {
     auto* tab = new QToolButton;
-    tab->setObjectName(chart ? "timesTab" : "galleryTab");
-    tab->setText(chart ? tr("Times") : tr("Gallery"));
+    tab->setObjectName(name);
+    tab->setText(text);
     tab->setCheckable(true);
-    connect(tab, &QToolButton::clicked, this, [this, chart] { setShowsChart(chart); });
-    connect(this, &SweepPage::tabChanged, tab, [this, tab, chart] { tab->setChecked(showsChart_ == chart); });
+    connect(tab, &QToolButton::clicked, this, [=, this] {
+      if (chart) prefersMemory_ = memory;
+      setShowsChart(chart);
+    });
+    connect(this, &SweepPage::tabChanged, tab, [=, this] {
+      tab->setChecked(showsChart_ == chart && (!chart || chartsMemory() == memory));
+      tab->setVisible(!chart || memory || !emulated_);
+    });
     row->addWidget(tab);
-  }
+  };
+  addTab("galleryTab", tr("Gallery"), false, false);
+  addTab("timesTab", tr("Times"), true, false);
+  addTab("sectorsTab", tr("Sectors"), true, true);
   return row;
 }
 
@@ -139,9 +156,16 @@ QWidget* SweepPage::makeGalleryTab() {
 void SweepPage::setShowsChart(bool chart) {
   if (chart != showsChart_) model().setActive(false);
   showsChart_ = chart;
+  chart_->setShowsMemory(chartsMemory());
   tabs_->setCurrentIndex(chart ? 1 : 0);
-
   setActive(active_);
+  emit tabChanged();
+}
+
+void SweepPage::followDevice(const Outcome* outcome) {
+  if (outcome == nullptr || std::exchange(emulated_, outcome->device.emulated) == outcome->device.emulated)
+    return;
+  chart_->setShowsMemory(chartsMemory());
   emit tabChanged();
 }
 
@@ -220,6 +244,8 @@ void SweepPage::refresh() {
   const State state = model().state();
   const auto done = static_cast<int>(model().sweep().size());
   const auto all = static_cast<int>(model().blocks().size());
+  if (active_ && done > 0) followDevice(&model().sweep().front().outcome);
+  reason_->setLine(state == State::Complete ? toQString(sweepMemorySummary(model().sweep())) : QString());
   progress_->setRange(0, all);
   progress_->setValue(done);
   progress_->setVisible(state == State::Running);

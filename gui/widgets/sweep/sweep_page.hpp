@@ -10,9 +10,11 @@ class QStackedWidget;
 
 namespace seamscope {
 
+class BlockChart;
 class Legend;
 
-/// The gallery and the chart of times, under a sentence that sums up the one that is shown.
+/// The gallery and the charts of times and of memory accesses, under a sentence that sums up the one that is
+/// shown.
 class SweepPage : public QWidget {
   Q_OBJECT
 
@@ -25,6 +27,8 @@ class SweepPage : public QWidget {
   SweepModel& model() { return showsChart_ ? chartModel_ : galleryModel_; }
   bool showsChart() const { return showsChart_; }
   void setShowsChart(bool chart);
+  /// Which chart that is. The emulator's times mean nothing, so it has only this one.
+  bool chartsMemory() const { return prefersMemory_ || emulated_; }
   /// Heatmap or Result.
   View galleryView() const;
   void showGallery(const std::vector<BlockSize>& blocks, View view);
@@ -40,6 +44,7 @@ class SweepPage : public QWidget {
  private:
   QLayout* makeHeader();
   QWidget* makeGalleryTab();
+  void followDevice(const Outcome* outcome);
   void setGalleryBlocks(const std::vector<BlockSize>& blocks);
   void readBlocks();
   void listBlocks();
@@ -51,9 +56,13 @@ class SweepPage : public QWidget {
   SweepModel chartModel_;
   bool active_ = false;
   bool showsChart_ = false;
+  bool prefersMemory_ = false;
+  bool emulated_ = true;
   Gallery* gallery_;
+  BlockChart* chart_;
   QStackedWidget* tabs_;
   ElidedLabel* summary_;
+  ElidedLabel* reason_;
   QProgressBar* progress_;
   QPushButton* button_;
   QComboBox* view_;

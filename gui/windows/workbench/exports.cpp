@@ -15,8 +15,10 @@ std::function<std::string()> Exports::reportWriter(const std::string& caption) c
   const Session& session = workbench_.session;
   // The history on the screen, or else that of the first finding's example.
   const auto withHistory = [shown = workbench_.inspection.explanation(),
+                            memory = workbench_.pages.memory().session().cost(),
                             replays = workbench_.docks.history.mayReplay()](auto outcome) {
     outcome.explanation = shown;
+    outcome.memory = memory;
     Progress unreported;
     if (Devices devices; replays) explainExample(outcome, devices.open("emulator"), unreported);
     return outcome;

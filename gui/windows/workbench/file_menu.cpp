@@ -114,6 +114,7 @@ void followComparison(const Workbench& workbench) {
       enable(name, runsKernel);
     const bool fromCapture = job.abilities().fromCapture;
     enable("showSource", runsKernel || fromCapture);
+    enable("memory", runsKernel || fromCapture);
     enable("addNoise", runsKernel && !fromCapture);
     enable("showChanges", runsKernel || hasSecondOutput);
     enable("grid", runsKernel || job.block);
@@ -121,7 +122,10 @@ void followComparison(const Workbench& workbench) {
 
     workbench.session.setLooping(false);
     workbench.pages.setShowsSweep(false);
-    if (!fromCapture) workbench.docks.sourceDock->hide();
+    if (!fromCapture) {
+      workbench.pages.showViews();
+      workbench.docks.sourceDock->hide();
+    }
     workbench.docks.passBar->hide();
     workbench.inspection.changeLook([](Look& look) { look.pair = allPairs.front(); });
     ViewArea& views = workbench.pages.views();

@@ -25,7 +25,7 @@ MainWindow::MainWindow(const Job& job, const std::filesystem::path& recipeFile)
       program_(session_),
       events_(session_, program_, inspection_.findingSelection()),
       saver_(this),
-      pages_(new Pages(session_, inspection_, pictureWorker_)),
+      pages_(new Pages(session_, inspection_, program_, pictureWorker_)),
       banner_(new Banner) {
   layOutPanels(recipeFile);
   connectViews();
@@ -55,10 +55,12 @@ void MainWindow::layOutPanels(const std::filesystem::path& recipeFile) {
   docks_ = std::make_unique<Docks>(*this, session_, inspection_, program_, events_, pages_->views().camera(),
                                    absolutePathOf(recipeFile), opener_);
   auto* findings = new FindingsPanel(session_, inspection_.findingSelection(), docks_->shownFix);
-  connect(findings, &FindingsPanel::placeChosen, this, [this](const SourcePlace& place) {
+  const auto showPlace = [this](const SourcePlace& place) {
     docks_->showSource();
     docks_->source->showPlace(place);
-  });
+  };
+  connect(findings, &FindingsPanel::placeChosen, this, showPlace);
+  connect(&pages_->memory(), &MemoryPage::placeChosen, this, showPlace);
   connect(&docks_->shownFix, &ShownFix::failed, banner_, &Banner::showError);
   splitter_ = new ReportSplitter(session_, pages_, findings);
   setCentralWidget(new QWidget);
@@ -93,7 +95,7 @@ void MainWindow::connectViews() {
   connect(&pictureFeed_, &PictureFeed::picturesReady, docks_->displayBar, &DisplayBar::showPictures);
   connect(views, &ViewArea::arrangementChanged, &pictureFeed_,
           [this, views] { pictureFeed_.setChangesWanted(views->isShown(View::Changes)); });
-  connect(docks_->passBar, &PassBar::searchStarting, pages_, [this] { pages_->setShowsSweep(false); });
+  connect(docks_->passBar, &PassBar::searchStarting, pages_, [this] { pages_->showViews(); });
   connect(views, &ViewArea::failed, banner_, &Banner::showError);
   connect(&pictureWorker_, &PictureWorker::failed, banner_, &Banner::showError);
   connect(&session_, &Session::stateChanged, views, [this, views] {

@@ -88,7 +88,7 @@ void ReportSplitter::arrange() {
   const int forPages =
       chosenHeight_ > 0 && insisted_ ? pages_->minimumHeight() : std::min(380, width() * 3 / 5);
   const int spare = height() - handleWidth() - forPages;
-  const bool open = wanted_ && (insisted_ || (spare >= lowestOpenReport && !pages_->showsSweep()));
+  const bool open = wanted_ && (insisted_ || (spare >= lowestOpenReport && pages_->showsViews()));
   const bool changes = open != showsFindings();
   if (changes) {
     findings_->setVisible(open);

@@ -15,11 +15,11 @@ void commitTyping() {
   }
 }
 
-/// Stops what is running; when nothing is, leaves the sweep, or else takes away the marks.
+/// Stops what is running; when nothing is, goes back to the views, or else takes away the marks.
 void escape(const Workbench& workbench) {
   if (workbench.session.worker().isBusy() || workbench.program.isBusy() || workbench.session.isLooping())
     return workbench.session.cancel();
-  if (workbench.pages.showsSweep()) return workbench.pages.setShowsSweep(false);
+  if (!workbench.pages.showsViews()) return workbench.pages.showViews();
   workbench.inspection.select({});
   workbench.inspection.pin({});
   workbench.inspection.findingSelection().dismiss();
@@ -90,15 +90,23 @@ void addRunMenu(const Workbench& workbench) {
         pages.setShowsSweep(on);
       });
   sweep->setIconText(Header::tr("Sweep"));
-  addAction(menu, "times", Header::tr("Chart the &Times, or Back to the Gallery"), Qt::SHIFT | Qt::Key_S,
-            [&] {
+  addAction(menu, "times", Header::tr("Chart E&very Block Size, or Back to the Gallery"),
+            Qt::SHIFT | Qt::Key_S, [&] {
               pages.sweep().setShowsChart(!pages.showsSweep() || !pages.sweep().showsChart());
               pages.setShowsSweep(true);
               pages.takeFocus();
             });
+  QAction* memory = addToggle(
+      menu, "memory", Header::tr("Count Each Line's &Memory Accesses"), Qt::SHIFT | Qt::Key_M, pages,
+      &Pages::currentChanged, [&] { return pages.showsMemory(); },
+      [&](bool on) {
+        commitTyping();
+        pages.setShowsMemory(on);
+      });
+  memory->setIconText(Header::tr("Memory"));
   menu.addSeparator();
   addEventActions(menu, workbench);
-  workbench.header.addButtons({sweep, loop, run});
+  workbench.header.addButtons({sweep, memory, loop, run});
 }
 
 }  // namespace seamscope

@@ -26,10 +26,10 @@ QList<QAction*> addPaneActions(QMenu& menu, const Workbench& workbench) {
   QList<QAction*> actions;
   for (const View view : allViews) {
     const auto isShown = [workbench, view] {
-      return !workbench.pages.showsSweep() && workbench.pages.views().isShown(view);
+      return workbench.pages.showsViews() && workbench.pages.views().isShown(view);
     };
     const auto show = [workbench, view](bool shown) {
-      workbench.pages.setShowsSweep(false);
+      workbench.pages.showViews();
       workbench.pages.views().setShown(view, shown);
     };
     QAction* action = addToggle(menu, "show" + nameOf(view),

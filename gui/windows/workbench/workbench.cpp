@@ -50,7 +50,7 @@ void restoreViewSettings(const Workbench& workbench, const TourScene& scene, con
     workbench.docks.sourceDock->setVisible(viewSettings.code);
     workbench.inspection.pin(viewSettings.pin);
   }
-  pages.setShowsSweep(sweeps);
+  sweeps ? pages.setShowsSweep(true) : pages.showViews();
   const QRect zoom = viewSettings.zoom.value_or(QRectF()).toRect();
   viewSettings.zoom
       ? pages.camera().showRegion({zoom.x(), zoom.y(), zoom.width(), zoom.height()}, sizeOf(image))

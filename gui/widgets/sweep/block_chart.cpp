@@ -1,4 +1,4 @@
-#include "gui/widgets/sweep/time_chart.hpp"
+#include "gui/widgets/sweep/block_chart.hpp"
 
 #include <QBoxLayout>
 #include <QEvent>
@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/report/sweep_memory.hpp"
 #include "core/report/sweep_report.hpp"
 #include "core/support/text.hpp"
 #include "gui/model/readout.hpp"
@@ -26,7 +27,7 @@ std::size_t cellOf(BlockSize block) {
          std::countr_zero(static_cast<unsigned>(block.width));
 }
 
-/// Green for the fastest, and the panel's own colour from three times as slow on.
+/// Green for the cheapest, and the panel's own colour from three times its cost on.
 QColor shadeFor(double slowdown) {
   const auto share = static_cast<float>(std::sqrt(std::clamp(std::log(slowdown) / std::log(3.0), 0.0, 1.0)));
   const QColor fast(0x3CC98A);
@@ -42,10 +43,11 @@ QString tipOf(const SweptBlock& swept, const std::vector<std::string>& headings,
   for (std::size_t column = 0; column < cells.size(); ++column) {
     if (!cells[column].empty()) lines << toQString(headings[column] + ": " + cells[column]);
   }
+  if (headings.size() < 2 || headings[1] != "Verdict") lines << toQString("Verdict: " + blockVerdict(swept));
   if (!swept.finished()) lines << toQString(*swept.outcome.evidence.launchFailure);
   if (const auto& performance = swept.outcome.performance; performance && performance->occupancy) {
     const Occupancy& occupancy = *performance->occupancy;
-    lines << TimeChart::tr(
+    lines << BlockChart::tr(
                  "%1 per multiprocessor, %2 registers per thread, %3 bytes of shared memory per block")
                  .arg(toQString(counted(occupancy.blocks, "block")))
                  .arg(occupancy.registersPerThread)
@@ -56,7 +58,7 @@ QString tipOf(const SweptBlock& swept, const std::vector<std::string>& headings,
 
 }  // namespace
 
-TimeChart::TimeChart(const SweepModel& model, Session& session)
+BlockChart::BlockChart(const SweepModel& model, Session& session)
     : model_(model),
       session_(session),
       chart_(new CellPlot),
@@ -64,7 +66,7 @@ TimeChart::TimeChart(const SweepModel& model, Session& session)
       table_(new QTableWidget) {
   setObjectName("sweepCard");
   chart_->setObjectName("timeChart");
-  chart_->setAccessibleName(tr("Time by block width and height"));
+  chart_->setAccessibleName(tr("Cost by block width and height"));
   chart_->setMinimumSize(380, 190);
   key_->setObjectName("timeChartKey");
   key_->setFont(theme::smallFont());
@@ -92,8 +94,8 @@ TimeChart::TimeChart(const SweepModel& model, Session& session)
   row->addLayout(left, 5);
   row->addWidget(table_, 6);
 
-  connect(&model, &SweepModel::changed, this, &TimeChart::refresh);
-  connect(&session, &Session::jobChanged, this, &TimeChart::refresh,
+  connect(&model, &SweepModel::changed, this, &BlockChart::refresh);
+  connect(&session, &Session::jobChanged, this, &BlockChart::refresh,
           Qt::QueuedConnection);  // not within the table's own signal
   connect(chart_, &CellPlot::chosen, this, [this](int column, int line) {
     choose({1 << column, 1 << line});
@@ -106,31 +108,40 @@ TimeChart::TimeChart(const SweepModel& model, Session& session)
     });
 }
 
-void TimeChart::changeEvent(QEvent* event) {
+void BlockChart::changeEvent(QEvent* event) {
   if (event->type() == QEvent::StyleChange) refresh();
   QFrame::changeEvent(event);
 }
 
-void TimeChart::choose(BlockSize block) {
+void BlockChart::setShowsMemory(bool memory) {
+  if (std::exchange(showsMemory_, memory) != memory) refresh();
+}
+
+std::optional<double> BlockChart::costOf(const SweptBlock& swept) const {
+  return showsMemory_ ? sectorsOf(swept) : swept.outcome.milliseconds();
+}
+
+void BlockChart::choose(BlockSize block) {
   if (block != session_.block()) session_.editJob([&](Job& job) { job.block = block; });
 }
 
-void TimeChart::refresh() {
+void BlockChart::refresh() {
   if (!isVisible()) return;
-  const std::vector<std::vector<std::string>> table = sweepTable(model_.sweep());
+  const std::vector<std::vector<std::string>> table =
+      (showsMemory_ ? sweepMemoryTable : sweepTable)(model_.sweep());
   fillChart(table);
   fillTable(table);
 }
 
-void TimeChart::fillChart(const std::vector<std::vector<std::string>>& table) {
+void BlockChart::fillChart(const std::vector<std::vector<std::string>>& table) {
   const Sweep& sweep = model_.sweep();
-  const std::vector<BlockSize> fastest = fastestCorrect(sweep);
+  const std::vector<BlockSize> fastest = showsMemory_ ? std::vector<BlockSize>() : fastestCorrect(sweep);
+  const bool allAreWrong = std::ranges::all_of(sweep, &Outcome::isDefect, &SweptBlock::outcome);
   double least = HUGE_VAL;
   for (const SweptBlock& swept : sweep) {
-    if (!swept.outcome.isDefect() || fastest.empty())
-      least = std::min(least, swept.outcome.milliseconds().value_or(least));
+    if (!swept.outcome.isDefect() || allAreWrong) least = std::min(least, costOf(swept).value_or(least));
   }
-  const double perMillisecond = least < 1 ? 1000 : 1;
+  const double scale = showsMemory_ ? 1 / least : least < 1 ? 1000 : 1;
 
   CellPlot::Data plot{.cells = std::vector<CellPlot::Cell>(sides * sides)};
   for (int power = 0; power < sides; ++power) plot.columns << QString::number(1 << power);
@@ -139,14 +150,16 @@ void TimeChart::fillChart(const std::vector<std::vector<std::string>>& table) {
   for (std::size_t index = 0; index < sweep.size(); ++index) {
     const Outcome& outcome = sweep[index].outcome;
     CellPlot::Cell& cell = plot.cells[cellOf(sweep[index].block())];
-    const double time = outcome.milliseconds().value_or(0) * perMillisecond;
-    cell.text = !outcome.milliseconds() ? "–"
-                : time < 10000          ? briefText(time)
-                                        : briefText(std::round(time / 1000)) + 'k';
+    const std::optional<double> cost = costOf(sweep[index]);
+    const double shown = cost.value_or(0) * scale;
+    cell.text = !cost           ? "–"
+                : showsMemory_  ? toQString(perRequestText(shown))
+                : shown < 10000 ? briefText(shown)
+                                : briefText(std::round(shown / 1000)) + 'k';
     cell.tip = tipOf(sweep[index], table[0], table[index + 1]);
     cell.fill = outcome.isDefect() ? theme::colour("faultyEdge")
-                : fastest.empty()  ? theme::colour("line")
-                                   : shadeFor(time / perMillisecond / least);
+                : cost             ? shadeFor(*cost / least)
+                                   : theme::colour("line");
   }
   for (const BlockSize block : fastest) {
     plot.cells[cellOf(block)].edge = theme::colour("strong");
@@ -154,36 +167,34 @@ void TimeChart::fillChart(const std::vector<std::vector<std::string>>& table) {
   }
   chart_->setData(std::move(plot));
 
-  const QString unit = perMillisecond > 1 ? "µs" : "ms";
+  const QString unit = scale > 1 ? "µs" : "ms";
   if (sweep.empty()) return key_->clear();
-  key_->setText(sweep.front().outcome.device.emulated
-                    ? tr("Columns are block widths and rows are heights. The times, in %1, are the "
-                         "emulator's on the CPU, so they are not ranked. Red marks a defect.")
-                          .arg(unit)
-                    : tr("Columns are block widths and rows are heights. Times are medians in %1, from a "
-                         "cold cache. The fastest correct block has a solid outline, and those within noise "
-                         "of it a dotted one. Red marks a defect.")
-                          .arg(unit));
+  key_->setText(
+      showsMemory_
+          ? tr("Columns are block widths and rows are heights. Each number is the block's 32-byte sectors of "
+               "global memory, as a multiple of the fewest. These are counts, not times. Red marks a defect.")
+          : tr("Columns are block widths and rows are heights. Times are medians in %1, from a "
+               "cold cache. The fastest correct block has a solid outline, and those within noise "
+               "of it a dotted one. Red marks a defect.")
+                .arg(unit));
 }
 
-void TimeChart::fillTable(const std::vector<std::vector<std::string>>& table) {
+void BlockChart::fillTable(const std::vector<std::vector<std::string>>& table) {
   const Sweep& sweep = model_.sweep();
   std::vector<std::size_t> order(sweep.size());
   std::iota(order.begin(), order.end(), 0);
-  if (!sweep.empty() && !sweep.front().outcome.device.emulated) {
-    std::ranges::stable_sort(order, {}, [&](std::size_t index) {
-      return std::pair(sweep[index].outcome.isDefect(),
-                       sweep[index].outcome.milliseconds().value_or(HUGE_VAL));
-    });
-  }
+  std::ranges::stable_sort(order, {}, [&](std::size_t index) {
+    return std::pair(sweep[index].outcome.isDefect(), costOf(sweep[index]).value_or(HUGE_VAL));
+  });
 
   QStringList headings;
   for (const std::string& heading : table[0]) headings << toQString(heading);
   table_->setColumnCount(sweep.empty() ? 0 : static_cast<int>(headings.size()));
   table_->setHorizontalHeaderLabels(headings);
-  // A GPU's table has too many columns for the room, so these are left to the tooltip.
-  for (const QString heading : {"Wrong pixels", "Wrong runs", "GB/s"})
-    table_->setColumnHidden(static_cast<int>(headings.indexOf(heading)), headings.contains("GB/s"));
+  // The tables have too many columns for the room, so these are left to the tooltip.
+  for (int column = 0; column < table_->columnCount(); ++column)
+    table_->setColumnHidden(
+        column, QStringList{"Wrong pixels", "Wrong runs", "GB/s", "Fewest"}.contains(headings[column]));
   table_->setRowCount(static_cast<int>(sweep.size()));
   rows_.clear();
   for (const std::size_t index : order) {

@@ -11,12 +11,15 @@ namespace seamscope {
 
 class CellPlot;
 
-/// Time by block width and height, for every power of two, beside a table of what bounds each.
-class TimeChart : public QFrame {
+/// Time or sectors by block width and height, for every power of two, beside a table of what bounds each.
+class BlockChart : public QFrame {
   Q_OBJECT
 
  public:
-  TimeChart(const SweepModel& model, Session& session);
+  BlockChart(const SweepModel& model, Session& session);
+
+  /// Otherwise it shows times.
+  void setShowsMemory(bool memory);
 
  protected:
   void showEvent(QShowEvent* /*event*/) override { refresh(); }
@@ -26,11 +29,14 @@ class TimeChart : public QFrame {
  private:
   void choose(BlockSize block);
   void refresh();
+  /// In milliseconds or sectors.
+  std::optional<double> costOf(const SweptBlock& swept) const;
   void fillChart(const std::vector<std::vector<std::string>>& table);
   void fillTable(const std::vector<std::vector<std::string>>& table);
 
   const SweepModel& model_;
   Session& session_;
+  bool showsMemory_ = false;
   CellPlot* chart_;
   QLabel* key_;
   QTableWidget* table_;
