@@ -82,6 +82,7 @@ void deliver(const CommandLine& line, MainWindow& window) {
   if (!line.screenshot.empty()) window.statusBar()->clearMessage();  // it covers the device's name
   QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
   emit window.findChild<Pages*>()->zoomChanged();  // the status bar may lag behind the camera
+  QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
   try {
     Outcome outcome = *window.session().outcome();
     const std::size_t notesShown = outcome.notes.size();
@@ -206,6 +207,7 @@ int showWindow(const CommandLine& line) {
     window.tours().setTour(tourOf(line));
     window.tours().goTo(line.presentation.scene.value_or(1) - 1);
   } else {
+    if (line.image.empty() && !line.presentation.ownJob) window.invite();
     line.image.empty() ? window.opener().openSample() : window.opener().openFiles(filesOf(line));
   }
   window.show();

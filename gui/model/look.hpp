@@ -26,6 +26,8 @@ struct Look {
   bool flipped = false;
 
   bool profileAlongColumn = false;
+  /// Whether the heatmap of a correct result shows its rounding.
+  bool rounding = false;
 
   /// Goes back to every channel, with the usual exposure and range.
   static void resetValues(Look& look) {
@@ -39,7 +41,7 @@ struct Look {
   /// The view's picture, with exposure and range applied.
   Picture pictureOf(const PictureSet& pictures, View view) const;
   Shading shadingFor(const Layout& layout) const {
-    return {grid, alpha, difference.forImage(layout).channel};
+    return {grid, alpha, difference.forImage(layout).channel, rounding};
   }
 
   bool operator==(const Look&) const = default;

@@ -55,9 +55,17 @@ struct Shading {
   bool grid = false;
   bool alpha = false;
   int channel = allChannels;
+  /// As in Look.
+  bool rounding = false;
   bool dimmed = false;
   bool operator==(const Shading&) const = default;
 };
+
+/// Rounding covers most of a correct float result, which would then look broken. So unless it is `wanted`, a
+/// heatmap shows it only beside errors that are larger.
+inline bool showsRounding(const Picture& heatmap, bool wanted) {
+  return wanted || heatmap.range.high > heatmap.range.low;
+}
 
 /// Where a picture lies among the result's pixels. The views measure everything in those, so a picture of
 /// another size is scaled until it just fits within the result, and centred there.

@@ -53,7 +53,7 @@ void PictureRenderer::draw(const Picture& picture, Placement placement, Shading 
   const bool isRisk = picture.scale == Scale::Risk;
 
   Shader& shader = isRisk   ? riskShader(placement)
-                   : isHeat ? heatShader(picture)
+                   : isHeat ? heatShader(picture, shading)
                             : valueShader(picture, shading);
   shader.setUniformValue("corner", placement.corner + QPointF(base.x, base.y) * placement.zoom);
   shader.setUniformValue("zoom", static_cast<float>(placement.zoom));
@@ -101,7 +101,7 @@ Shader& PictureRenderer::valueShader(const Picture& picture, const Shading& shad
   return *values_;
 }
 
-Shader& PictureRenderer::heatShader(const Picture& picture) {
+Shader& PictureRenderer::heatShader(const Picture& picture, const Shading& shading) {
   if (!heat_)
     heat_ = std::make_unique<Shader>(QStringList{"view.glsl", "worse.glsl", "worst.glsl", "heatmap.frag"});
   const Image& ramp = picture.scale == Scale::Signed ? signedRamp() : heatRamp();
@@ -116,7 +116,8 @@ Shader& PictureRenderer::heatShader(const Picture& picture) {
   heat_->setUniformValue("scale", toVector(picture.range.low, picture.range.high));
   heat_->setUniformValue("matchColour", toVector(matchColour));
   heat_->setUniformValue("ignoredColour", toVector(ignoredColour));
-  heat_->setUniformValue("roundingColour", toVector(roundingColour));
+  heat_->setUniformValue("roundingColour",
+                         toVector(showsRounding(picture, shading.rounding) ? roundingColour : matchColour));
   heat_->setUniformValue("unwrittenColour", toVector(unwrittenColour));
   return *heat_;
 }

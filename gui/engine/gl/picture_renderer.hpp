@@ -37,7 +37,7 @@ class PictureRenderer {
 
  private:
   Shader& valueShader(const Picture& picture, const Shading& shading);
-  Shader& heatShader(const Picture& picture);
+  Shader& heatShader(const Picture& picture, const Shading& shading);
   Shader& riskShader(const Placement& placement);
 
   // Each is made when first needed.

@@ -3,6 +3,7 @@
 #include <QHBoxLayout>
 #include <QToolButton>
 
+#include "gui/model/window_wording.hpp"
 #include "gui/widgets/common/labels.hpp"
 
 namespace seamscope {
@@ -28,7 +29,7 @@ void Banner::showError(const QString& message) {
 }
 
 void Banner::showNote(const QString& message) {
-  message_->setText(message);
+  message_->setText(inWindowWording(message));
   setTone(*this, "note");
   show();
 }

@@ -36,6 +36,7 @@ class ImageOpener : public QObject {
   /// A file in no known format is first tried in this one.
   void setRawFormat(const std::optional<RawFormat>& raw) { usualRaw_ = raw; }
   /// For every file that is opened from now on.
+  std::optional<Axes> axes() const { return usualAxes_; }
   void setAxes(std::optional<Axes> axes) { usualAxes_ = axes; }
 
   /// What is dropped or pasted: files, a picture, or a file's path as text.

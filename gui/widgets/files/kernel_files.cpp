@@ -2,11 +2,14 @@
 
 #include <QDir>
 #include <QFileDialog>
+#include <QInputDialog>
 
 #include <set>
 
+#include "core/binding/trial_values.hpp"
 #include "core/excerpt/built_in_copy.hpp"
 #include "core/files/save_file.hpp"
+#include "core/options/job_fields.hpp"
 #include "core/options/recipe_file.hpp"
 #include "core/support/text_file.hpp"
 #include "gui/engine/background.hpp"
@@ -20,6 +23,11 @@ namespace {
 /// A saved file is noticed after two polls. This interval keeps that a small part of the half second to a new
 /// heatmap.
 constexpr int sourcePollMilliseconds = 30;
+
+QString imageFileFilter() {
+  return KernelFiles::tr(
+      "Images (*.png *.tif *.tiff *.npy *.npz *.flo *.csv *.tsv *.txt *.pgm *.ppm *.pfm *.bmp *.exr *.jpg)");
+}
 
 std::set<QString> imageFilesOf(const Recipe& recipe) {
   std::set<QString> paths{absolutePathOf(recipe.expectation.file.path)};
@@ -138,14 +146,44 @@ void KernelFiles::close() {
 }
 
 void KernelFiles::askForReference() {
-  ask(tr("Choose an image to compare the result with"), "",
-      tr("Images (*.png *.tif *.tiff *.npy *.npz *.flo *.csv *.tsv *.txt *.pgm *.ppm *.pfm *.bmp *.exr "
-         "*.jpg)"),
-      [this](const QString& path) {
-        Recipe recipe = session_.job().workload.get<KernelWorkload>().recipe;
-        recipe.expectation = {.file = {path.toStdString()}};
-        loadImagesAndRun(recipe);
-      });
+  ask(tr("Choose an image to compare the result with"), "", imageFileFilter(), [this](const QString& path) {
+    Recipe recipe = session_.job().workload.get<KernelWorkload>().recipe;
+    recipe.expectation = {.file = {path.toStdString()}};
+    loadImagesAndRun(recipe);
+  });
+}
+
+void KernelFiles::askForInput() {
+  QStringList pointers;
+  qsizetype likeliest = 0;
+  const KernelSummary& kernel = session_.kernel();
+  for (const BoundValue& argument :
+       kernel.call || !kernel.steps.empty() ? kernel.arguments() : std::vector<BoundValue>()) {
+    const bool takesBuffer =
+        argument.type.find('*') != std::string::npos || argument.isUnknown() || isStandIn(argument.value);
+    if (!takesBuffer || pointers.contains(toQString(argument.name))) continue;
+    if (argument.trial || argument.isUnknown()) likeliest = pointers.size();
+    pointers << toQString(argument.name);
+  }
+  auto* dialog = new QInputDialog(&window_);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(tr("Add an input file"));
+  dialog->setLabelText(tr("The kernel's parameter that gets the file:"));
+  dialog->setComboBoxEditable(true);
+  dialog->setComboBoxItems(pointers);
+  dialog->setTextValue(pointers.value(likeliest));
+  const auto askForFileOf = [this](const QString& name) {
+    ask(tr("Choose the file for %1").arg(name), "", imageFileFilter(), [this, name](const QString& path) {
+      if (!session_.job().abilities().editable) return;
+      Job job = session_.job();
+      std::ranges::find(jobFields(), std::string_view("--input"), &JobField::flag)
+          ->read(job, (name.trimmed() + '=' + path).toStdString());
+      loadImagesAndRun(*recipeIn(job));
+    });
+  };
+  // Queued, so that the first dialog has closed before the second opens.
+  connect(dialog, &QInputDialog::textValueSelected, this, askForFileOf, Qt::QueuedConnection);
+  dialog->open();
 }
 
 void KernelFiles::askAndSaveRecipe() {

@@ -31,6 +31,8 @@ class KernelFiles : public QObject {
   /// edits.
   bool giveWayTo(const Job& next);
   void askForReference();
+  /// Asks for a file, and for the parameter that is to get it.
+  void askForInput();
   void askAndSaveRecipe();
   /// Saves a copy of the built-in filter's kernel, with a recipe beside it, and opens that.
   void askAndCopyBuiltIn();

@@ -8,6 +8,7 @@
 #include <QToolButton>
 
 #include "core/capture/descriptions.hpp"
+#include "gui/model/window_wording.hpp"
 #include "gui/widgets/common/labels.hpp"
 #include "gui/widgets/common/theme.hpp"
 
@@ -153,10 +154,10 @@ void FindingCard::showFinding(const Finding& finding) {
           : tr("This cause is inferred from the pattern of wrong pixels. It was not seen directly."));
   setTone(*evidence_, finding.proven ? "proven" : "");
   message_->setText((finding.event ? tr("Event %1: ").arg(*finding.event) : "") + toQString(finding.message));
-  fix_->setText(toQString(finding.fix));
+  fix_->setText(inWindowWording(finding.fix));
   fixBox_->setHidden(finding.fix.empty());
   QStringList sentences;
-  for (const std::string& sentence : finding.consequences) sentences << toQString(sentence);
+  for (const std::string& sentence : finding.consequences) sentences << inWindowWording(sentence);
   consequences_->setText(sentences.join(' '));
   consequences_->setHidden(sentences.isEmpty());
   choose_->setVisible(finding.example || !finding.outlines.empty() || !finding.places.empty());

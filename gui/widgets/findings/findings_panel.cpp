@@ -58,6 +58,12 @@ void FindingsPanel::takeFocus() {
   cards_.empty() ? setFocus() : cards_.front()->setFocus();
 }
 
+std::optional<int> FindingsPanel::heightWithoutFindings(int width) const {
+  if (!cards_.empty()) return std::nullopt;
+  widget()->layout()->invalidate();
+  return std::max(widget()->heightForWidth(width), 0);
+}
+
 void FindingsPanel::refresh() {
   if (session_.state() == Session::State::Starting) return;
   const std::span<const Finding> findings = findingSelection_.findings();
@@ -83,6 +89,7 @@ void FindingsPanel::refresh() {
   notes_->setHidden(statement.notes.isEmpty());
   if (!session_.isLooping()) verticalScrollBar()->setValue(0);
   showStates();
+  if (session_.state() != Session::State::Running) emit refreshed();
 }
 
 void FindingsPanel::addCard() {

@@ -22,8 +22,11 @@ class FindingsPanel : public QScrollArea {
 
   /// Gives the focus to the first finding.
   void takeFocus();
+  /// The height of its few sentences at that width, if it has no finding.
+  std::optional<int> heightWithoutFindings(int width) const;
 
  signals:
+  void refreshed();
   void placeChosen(const seamscope::SourcePlace& place);
 
  private:

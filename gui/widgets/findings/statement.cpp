@@ -5,6 +5,7 @@
 #include "core/support/text.hpp"
 #include "gui/model/jobs.hpp"
 #include "gui/model/readout.hpp"
+#include "gui/model/window_wording.hpp"
 #include "gui/widgets/common/labels.hpp"
 
 namespace seamscope {
@@ -15,9 +16,9 @@ Statement ofFailure(const Session& session, const QString& name) {
   const KernelSummary& kernel = session.kernel();
   if (!kernel.errors.empty()) {
     const auto& [place, text] = kernel.errors.front();
-    return {
-        badge, "", Session::tr("%1 does not compile").arg(name),
-        place.line > 0 ? Session::tr("Line %1: %2").arg(place.line).arg(toQString(text)) : toQString(text)};
+    return {badge, "", Session::tr("%1 does not compile").arg(name),
+            place.line > 0 ? Session::tr("Line %1: %2").arg(place.line).arg(inWindowWording(text))
+                           : inWindowWording(text)};
   }
   std::vector<BoundValue> values = kernel.constants;
   values.insert(values.end(), kernel.referenceArguments.begin(), kernel.referenceArguments.end());
@@ -29,10 +30,10 @@ Statement ofFailure(const Session& session, const QString& name) {
     if (value.isUnknown()) unknown.push_back(value.name);
   }
   if (unknown.empty() || !session.failure().contains("needs a value"))
-    return {badge, "", Session::tr("%1 could not run").arg(name), session.failure()};
+    return {badge, "", Session::tr("%1 could not run").arg(name), inWindowWording(session.failure())};
   return {badge, "", Session::tr("%1 needs a value for %2").arg(name, toQString(listed(unknown))),
           Session::tr("Type the value in the marked field: a number, a list such as [1, 2, 1], or a buffer "
-                      "such as in or scratch.")};
+                      "such as in or scratch. Kernel → Add an Input File gives it a file.")};
 }
 
 QString whyNoDefect(const Outcome& outcome) {
@@ -59,7 +60,7 @@ Statement ofProgram(const ProgramOutcome& program) {
   if (program.findings.empty())
     said.summary = Session::tr(
         "Not checked: the kernels' arithmetic, and what the host does with the result after the download.");
-  for (const std::string& note : program.notes) said.notes << toQString(note);
+  for (const std::string& note : program.notes) said.notes << inWindowWording(note);
   return said;
 }
 
@@ -76,7 +77,7 @@ Statement ofOutcome(const Session& session, const Outcome& outcome) {
   if (outcome.variation.runs > 1) sentences << toQString(variationLine(outcome.variation)) + '.';
   if (outcome.diagnosis.findings.empty()) sentences << whyNoDefect(outcome);
   said.summary = sentences.join(' ');
-  for (const std::string& note : outcome.notes) said.notes << toQString(note);
+  for (const std::string& note : outcome.notes) said.notes << inWindowWording(note);
   return said;
 }
 

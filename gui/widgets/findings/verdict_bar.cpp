@@ -4,6 +4,7 @@
 #include <QToolButton>
 
 #include "core/support/text.hpp"
+#include "gui/model/window_wording.hpp"
 #include "gui/widgets/findings/statement.hpp"
 
 namespace seamscope {
@@ -60,7 +61,7 @@ void VerdictBar::refresh() {
   for (const Finding& finding : findings) {
     brieflySaid << toQString(nameOf(finding.cause)) + ": " + toQString(finding.message);
     fullySaid << brieflySaid.last();
-    if (!finding.fix.empty()) fullySaid << tr("Fix: %1").arg(toQString(finding.fix));
+    if (!finding.fix.empty()) fullySaid << tr("Fix: %1").arg(inWindowWording(finding.fix));
   }
   QStringList rest = QStringList{statement.summary} + statement.notes;
   rest.removeAll("");

@@ -3,22 +3,25 @@
 #include <QComboBox>
 #include <QPainter>
 #include <QPushButton>
+#include <QStyledItemDelegate>
 
+#include "core/support/text.hpp"
 #include "gui/widgets/common/labels.hpp"
+#include "gui/widgets/common/theme.hpp"
 #include "gui/widgets/job/parameter_editor.hpp"
 
 namespace seamscope {
 namespace {
 
 /// A dot for a correct variant and a triangle for a faulty one, so that colour is not the only sign.
-QIcon markOf(const Variant& variant) {
+QIcon markOf(bool faulty) {
   QPixmap mark(48, 48);
   mark.fill(Qt::transparent);
   QPainter painter(&mark);
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setPen(Qt::NoPen);
-  painter.setBrush(variant.faulty() ? QColor(0xF25560) : QColor(0x2FBF7F));
-  if (variant.faulty()) {
+  painter.setBrush(faulty ? QColor(0xF25560) : QColor(0x2FBF7F));
+  if (faulty) {
     painter.drawPolygon(QPolygon{{22, 9}, {38, 37}, {6, 37}});
   } else {
     painter.drawEllipse(QPoint(22, 24), 12, 12);
@@ -26,6 +29,30 @@ QIcon markOf(const Variant& variant) {
   painter.end();
   return mark;
 }
+
+/// Says beside a filter's name how many faulty variants it has.
+class FilterDelegate : public QStyledItemDelegate {
+ public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    QStyledItemDelegate::paint(painter, option, index);
+    const QString faults = index.data(Qt::AccessibleDescriptionRole).toString();
+    if (faults.isEmpty()) return;
+    const int side = option.fontMetrics.height();
+    const QRect room = option.rect.adjusted(0, 0, -side - 8, 0);
+    painter->save();
+    painter->setFont(theme::smallFont());
+    painter->setPen(theme::colour(option.state.testFlag(QStyle::State_Selected) ? "text" : "muted"));
+    painter->drawText(room, Qt::AlignRight | Qt::AlignVCenter, faults);
+    markOf(true).paint(painter, {room.right() + 5, room.center().y() - side / 2, side, side});
+    painter->restore();
+  }
+
+  QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    return QStyledItemDelegate::sizeHint(option, index) + QSize(0, 4);
+  }
+};
 
 }  // namespace
 
@@ -57,7 +84,11 @@ FilterSection::FilterSection(const FilterWorkload& builtIn)
   for (const Filter& each : builtInFilters()) {
     filters_->addItem(toQString(each.name));
     filters_->setItemData(filters_->count() - 1, toQString(each.summary), Qt::ToolTipRole);
+    if (const auto faulty = std::ranges::count_if(each.variants, &Variant::faulty); faulty > 0)
+      filters_->setItemData(filters_->count() - 1, toQString(counted(faulty, "faulty variant")),
+                            Qt::AccessibleDescriptionRole);
   }
+  filters_->setItemDelegate(new FilterDelegate(filters_));
   showFilter(builtIn);
   buildParameterForm();
 
@@ -122,7 +153,7 @@ void FilterSection::listVariants() {
   const QSignalBlocker quiet(variants_);
   variants_->clear();
   for (const Variant& each : filter().variants) {
-    variants_->addItem(markOf(each), toQString(each.name));
+    variants_->addItem(markOf(each.faulty()), toQString(each.name));
     variants_->setItemData(variants_->count() - 1, plainToolTip(toQString(each.summary)), Qt::ToolTipRole);
   }
   variants_->setCurrentText(toQString(filter().defaultVariant().name));

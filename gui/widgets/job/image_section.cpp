@@ -47,7 +47,7 @@ ImageSection::ImageSection(const Job& job)
   type_->setObjectName("pixelType");
   type_->setAccessibleName(tr("Pixel type"));
   type_->setToolTip(tr("Convert the input to this type. Its values are kept, not rescaled."));
-  type_->addItem(tr("as it is"));
+  type_->addItem(tr("keep type"));
   for (const PixelType type : conversionTypes) type_->addItem(tr("as %1").arg(toQString(nameOf(type))));
   connect(gray_, &QCheckBox::toggled, this, &Section::edited);
   connect(type_, &QComboBox::currentIndexChanged, this, &Section::edited);
@@ -89,6 +89,7 @@ void ImageSection::showDocument(const Document& document) {
   thumbnail_->setPixmap(roundedSquare(document.thumbnail, devicePixelRatio()));
   name_->setLine(document.name);
   layout_->setLine(toQString(describe(document.image)));
+  type_->setItemText(0, tr("keep %1").arg(toQString(nameOf(document.image.type()))));
   array_->clear();
   for (const std::string& name : document.arrays) array_->addItem(toQString(name));
   array_->setCurrentText(toQString(document.array));

@@ -39,21 +39,18 @@ ReferenceSection::ReferenceSection(Session& session, KernelFiles& files)
       filterForm_(new QFormLayout),
       functionArguments_(new ValueForm("reference:")),
       build_(new QComboBox),
-      tryAllBuilds_(new QPushButton(tr("Try All"))),
+      tryAllBuilds_(new QPushButton(tr("Try every build"))),
       options_(new ValueForm("option:")) {
   against_->setObjectName("against");
   build_->setObjectName("build");
   build_->setAccessibleName(tr("build"));
-  for (const Build build : allBuilds) build_->addItem(toQString(nameOf(build)));
+  static_assert(allBuilds.size() == 6);
+  build_->addItems({tr("debug (-G)"), tr("unoptimised (-O0)"), tr("optimised (-O1)"), tr("optimised (-O2)"),
+                    tr("release (-O3)"), tr("with fast math")});
   tryAllBuilds_->setObjectName("tryAllBuildsButton");
   tryAllBuilds_->setCheckable(true);
   tryAllBuilds_->setToolTip(plainToolTip(
       tr("Compile and run the kernel in every build mode, and show the first that changes the result.")));
-  auto* builds = new QWidget;
-  auto* row = new QHBoxLayout(builds);
-  row->setContentsMargins({});
-  row->addWidget(build_, 1);
-  row->addWidget(tryAllBuilds_);
   against_->setToolTip(
       plainToolTip(tr("What to compare the result with. With \"itself\", the kernel is compared with other "
                       "runs of itself, such as one with another order of blocks.")));
@@ -61,7 +58,9 @@ ReferenceSection::ReferenceSection(Session& session, KernelFiles& files)
   filterForm_->setSpacing(form().spacing());
   form().addRow(filterForm_);
   form().addRow(functionArguments_);
-  addField(form(), tr("build"), builds);
+  addField(form(), tr("build"), build_);
+  addField(form(), "", tryAllBuilds_);
+  tryAllBuilds_->setAccessibleName(tryAllBuilds_->text());
   form().addRow(options_);
 
   connect(against_, &QComboBox::activated, this, &ReferenceSection::choose);

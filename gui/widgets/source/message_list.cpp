@@ -6,6 +6,7 @@
 #include "core/support/text.hpp"
 #include "gui/widgets/common/labels.hpp"
 
+#include "gui/model/window_wording.hpp"
 #include "gui/widgets/common/theme.hpp"
 
 namespace seamscope {
@@ -36,7 +37,7 @@ MessageList::MessageList() {
 }
 
 void MessageList::add(const QString& text, const char* colour, const SourcePlace& place) {
-  auto* added = new QListWidgetItem(text, this);
+  auto* added = new QListWidgetItem(inWindowWording(text), this);
   added->setData(FileRole, toQString(place.file));
   added->setData(LineRole, place.line);
   added->setData(ColourRole, colour);

@@ -39,6 +39,10 @@ void Legend::setShowsChange(bool change) {
   if (std::exchange(showsChange_, change) != change) update();
 }
 
+void Legend::setShowsRounding(bool rounding) {
+  if (std::exchange(showsRounding_, rounding) != rounding) update();
+}
+
 void Legend::setRiskLevels(int levels) {
   if (std::exchange(riskLevels_, levels) != levels) describe();
 }
@@ -138,8 +142,8 @@ void Legend::paintSwatches(QPainter& painter, const QRectF& row) const {
                                                 {roundingColour, tr("rounding")},
                                                 {unwrittenColour, tr("unwritten")},
                                                 {nonFiniteColour, tr("NaN or ∞")}};
-  if (showsChange_) {
-    swatches[0].second = tr("unchanged");
+  if (showsChange_ || !showsRounding_.value_or(hasRamp())) {
+    swatches[0].second = showsChange_ ? tr("unchanged") : tr("equal or rounding");
     swatches.erase(swatches.begin() + 1);
   }
   if (judgesPart_) swatches.insert(swatches.begin() + 1, {ignoredColour, tr("not judged")});

@@ -16,6 +16,8 @@ class Legend : public QWidget {
   void setPicture(const Picture& picture, bool judgesPart);
   /// Whether a heatmap shows what an event changed, and not errors.
   void setShowsChange(bool change);
+  /// Otherwise rounding has the colour of equal pixels.
+  void setShowsRounding(bool rounding);
   /// How many levels the map of risk over the picture has: 0 for no map, 1, or 2 if it tells a race between
   /// blocks from one within a block.
   void setRiskLevels(int levels);
@@ -44,6 +46,7 @@ class Legend : public QWidget {
   std::optional<DisplayRange> range_;
   bool judgesPart_ = false;
   bool showsChange_ = false;
+  std::optional<bool> showsRounding_;
   int riskLevels_ = 0;
 };
 

@@ -97,6 +97,7 @@ void Pane::showPictures(const PictureSet& pictures, const QString& remark) {
   title_->setText(image_->isWiped() ? tr("%1 | %2").arg(nameOf(view), nameOf(beside))
                                     : titleOf(view, pictures));
   detail_->setLine(remark.isEmpty() || !picture.texture ? detailOf(view, picture, pictures) : remark);
+  legend_->setShowsRounding(showsRounding(picture, look.rounding));
   legend_->setShowsChange(!pictures.changedBuffer.empty());
   legend_->setPicture(picture, pictures.heat.judged.has_value());
   legend_->setRiskLevels(mapped == nullptr ? 0 : mapped->cause == Cause::GlobalRace ? 2 : 1);
@@ -141,6 +142,9 @@ QString Pane::detailOf(View view, const Picture& picture, const PictureSet& pict
                    : view == View::Result ? blocksOf(pictures)
                                           : toQString(describe(picture.layout));
   if (pictures.madeElsewhere && view != View::Heatmap) detail = fileDetailOf(view);
+  if (view == View::Heatmap && outcome != nullptr && outcome->evidence.difference.rounding.count > 0 &&
+      !showsRounding(picture, inspection_.look().rounding))
+    detail = tr("only rounding, which is not drawn");
   if (!pictures.changedBuffer.empty()) detail.replace(tr("result − reference"), tr("after − before"));
   const int channel = inspection_.channel();
   return channel == allChannels

@@ -11,6 +11,20 @@ namespace seamscope {
 namespace {
 
 constexpr int digits = 3;
+/// At the size that the labels have, so many digits leave a gap to the next pixel's.
+constexpr qsizetype mostCharacters = 7;
+
+/// The text, or if that is too long its number with fewer digits and a short exponent.
+QString fitted(const QString& text) {
+  const double value = QString(text).replace("−", "-").toDouble();
+  QString shorter = text;
+  for (int kept = digits + 1; shorter.size() > mostCharacters && kept > 0; --kept) {
+    shorter = QString::number(value, kept > 1 ? 'g' : 'e', kept > 1 ? kept : 0);
+    shorter.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace('-', "−");
+    if (text.startsWith('+')) shorter.prepend('+');
+  }
+  return shorter;
+}
 
 QString eachChannel(const Layout& layout, int channel, const std::function<QString(int)>& text) {
   if (channel != allChannels) return text(channel);
@@ -29,7 +43,7 @@ PixelLabel valueLabel(const Image& image, const DisplayRange& range, Pixel pixel
                : 1.0F;
   };
   return {eachChannel(image.layout(), channel,
-                      [&](int each) { return sampleText(image, pixel, each, digits + 1); }),
+                      [&](int each) { return fitted(sampleText(image, pixel, each, digits + 1)); }),
           QColor::fromRgbF(shade(0), shade(1), shade(2))};
 }
 
@@ -46,10 +60,11 @@ PixelLabel errorLabel(const Comparison& comparison, const Picture& picture, Pixe
   const bool relative = picture.scale == Scale::Relative;
   if (relative) error.size = 0;
   const QString text = eachChannel(comparison.output.layout(), channel, [&](int each) {
-    if (!relative) return differenceText(comparison, pixel, each, digits);
+    if (!relative) return fitted(differenceText(comparison, pixel, each, digits));
     const double share = relativeError(comparison, pixel, each);
     error.size = std::fmax(error.size, static_cast<float>(share));
-    return briefText(100 * share) + '%';
+    return share > 0 && share < 1e-5 ? QString("<0.001%")
+                                     : QString::number(100 * share, 'g', share < 0.01 ? 1 : digits) + '%';
   });
   return {text, theme::colourOf(heatColour(error, {picture.range.low, picture.range.high}))};
 }

@@ -65,8 +65,11 @@ void ViewArea::showPictures(const PictureSet& pictures) {
   refreshPanes();
 }
 
-void ViewArea::markOldPictures(const QString& remark) {
-  if (std::exchange(oldPictureRemark_, remark) != remark) refreshPanes();
+void ViewArea::markOldPictures(const QString& remark, bool hidden) {
+  if (oldPictureRemark_ == remark && hidesOldPictures_ == hidden) return;
+  oldPictureRemark_ = remark;
+  hidesOldPictures_ = hidden;
+  refreshPanes();
 }
 
 void ViewArea::followFindings() {
@@ -104,7 +107,9 @@ void ViewArea::refreshPanes() {
   for (const View view : allViews) {
     const bool current =
         std::min(view, View::Heatmap) <= pictures_.newest && (view != View::Changes || inspection_.outcome());
-    pane(view).showPictures(pictures_, current ? "" : oldPictureRemark_);
+    PictureSet shown = pictures_;
+    if (!current && hidesOldPictures_) shown.byView = {};
+    pane(view).showPictures(shown, current ? "" : oldPictureRemark_);
   }
 }
 

@@ -24,7 +24,8 @@ class ViewArea : public QWidget {
 
   void showPictures(const PictureSet& pictures);
   /// Dims the pictures that the job has not yet replaced, with this remark; empty leaves them bright.
-  void markOldPictures(const QString& remark);
+  /// If they are `hidden`, the remark takes their place.
+  void markOldPictures(const QString& remark, bool hidden);
 
  signals:
   void arrangementChanged();
@@ -53,6 +54,7 @@ class ViewArea : public QWidget {
   PictureSet pictures_;
   Look lastLook_;
   QString oldPictureRemark_;
+  bool hidesOldPictures_ = false;
 };
 
 }  // namespace seamscope

@@ -5,6 +5,7 @@
 
 #include "gui/model/readout.hpp"
 #include "gui/model/settings.hpp"
+#include "gui/widgets/common/tool_icons.hpp"
 #include "gui/widgets/files/image_dialogs.hpp"
 #include "gui/windows/workbench/actions.hpp"
 #include "gui/windows/workbench/programs.hpp"
@@ -22,6 +23,26 @@ void listRecentFiles(QMenu& menu, ImageOpener& opener) {
   menu.addSeparator();
   addAction(menu, "clearRecent", Header::tr("Clear the List"), {}, clearRecentFiles)
       ->setEnabled(!paths.isEmpty());
+}
+
+/// For the open array and for those that are opened later.
+void addAxesActions(QMenu& menu, const Workbench& workbench) {
+  for (const auto& [choice, text] : {std::pair{std::optional<Axes>(), Header::tr("Their Sizes Suggest")},
+                                     {Axes::Hwc, Header::tr("hwc: Height, Width, Channels")},
+                                     {Axes::Chw, Header::tr("chw: Channels, Height, Width")},
+                                     {Axes::Dhw, Header::tr("dhw: Depth, Height, Width")}}) {
+    addToggle(
+        menu, "axes:" + (choice ? toQString(nameOf(*choice)) : ""), text, {}, menu, &QMenu::aboutToShow,
+        [workbench, axes = choice] { return workbench.opener.axes() == axes; },
+        [workbench, axes = choice](bool /*on*/) {
+          workbench.opener.setAxes(axes);
+          const Document& document = workbench.session.document();
+          if (document.path.isEmpty() || workbench.program.isOpen()) return;
+          FileSources sources = sourcesOf(document);
+          for (FileSource& source : sources) source.axes = axes;
+          workbench.opener.openFiles(sources);
+        });
+  }
 }
 
 void addOpenActions(QMenu& menu, const Workbench& workbench) {
@@ -46,6 +67,8 @@ void addOpenActions(QMenu& menu, const Workbench& workbench) {
       [workbench](bool on) {
         workbench.session.editJob([on](Job& job) { job.conversion.noise = on ? 5 : 0; });
       });
+  addAxesActions(*menu.addMenu(Header::tr("Read the A&xes As")), workbench);
+  open->setIcon(iconOf(ToolIcon::Open));
   workbench.header.addButtons({open});
 }
 

@@ -39,6 +39,7 @@ void Header::addButtons(const QList<QAction*>& actions) {
                                               action->shortcut().toString(QKeySequence::NativeText)));
     auto* button = new QToolButton;
     button->setObjectName(action->objectName() + "Button");
+    action->setIconVisibleInMenu(false);
     button->setDefaultAction(action);
     buttons->addWidget(button);
   }

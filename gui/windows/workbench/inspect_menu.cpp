@@ -146,9 +146,7 @@ void addInspectMenu(const Workbench& workbench) {
   QMenu& menu = workbench.header.addMenu(Header::tr("&Inspect"));
   QAction* inspector = addPanelToggle(menu, "showInspector", Header::tr("&Inspector"), Qt::Key_I,
                                       *workbench.docks.inspectorDock);
-  QAction* display = addPanelToggle(menu, "showDisplayBar", Header::tr("Display B&ar"), Qt::Key_B,
-                                    *workbench.docks.displayBar);
-  display->setIconText(Header::tr("Display"));
+  addPanelToggle(menu, "showDisplayBar", Header::tr("Display B&ar"), Qt::Key_B, *workbench.docks.displayBar);
   addPanelToggle(menu, "showHistory", Header::tr("Pixel &History"), Qt::SHIFT | Qt::Key_H,
                  *workbench.docks.historyDock);
   addPanelToggle(menu, "showProfile", Header::tr("Line &Profile"), Qt::Key_P, *workbench.docks.profileDock);
@@ -166,7 +164,7 @@ void addInspectMenu(const Workbench& workbench) {
   addWipeActions(menu, workbench.inspection);
   menu.addSeparator();
   addPixelActions(menu, workbench);
-  workbench.header.addButtons({display, inspector});
+  workbench.header.addButtons({inspector});
 }
 
 }  // namespace seamscope

@@ -11,6 +11,7 @@
 #include "gui/widgets/program/program_dialog.hpp"
 #include "gui/windows/workbench/actions.hpp"
 #include "gui/windows/workbench/exports.hpp"
+#include "gui/windows/workbench/invitation.hpp"
 #include "gui/windows/workbench/programs.hpp"
 #include "gui/windows/workbench/report_splitter.hpp"
 #include "gui/windows/workbench/status_bar.hpp"
@@ -61,6 +62,13 @@ void MainWindow::layOutPanels(const std::filesystem::path& recipeFile) {
   };
   connect(findings, &FindingsPanel::placeChosen, this, showPlace);
   connect(&pages_->memory(), &MemoryPage::placeChosen, this, showPlace);
+  // That page shows the source too, and a small screen has no room for both.
+  connect(pages_, &Pages::currentChanged, this, [this, hasTakenRoom = false]() mutable {
+    constexpr int lettersForBoth = 200;
+    const bool takesRoom = pages_->showsMemory() && !docks_->sourceDock->isHidden() &&
+                           width() < lettersForBoth * fontMetrics().horizontalAdvance('0');
+    if (std::exchange(hasTakenRoom, takesRoom) || takesRoom) docks_->sourceDock->setVisible(!takesRoom);
+  });
   connect(&docks_->shownFix, &ShownFix::failed, banner_, &Banner::showError);
   splitter_ = new ReportSplitter(session_, pages_, findings);
   setCentralWidget(new QWidget);
@@ -87,6 +95,7 @@ void MainWindow::layOutPanels(const std::filesystem::path& recipeFile) {
   addHelpMenu(*header);
   followComparison(workbench);
   setMenuWidget(header);
+  column->insertWidget(1, new Invitation(workbench));
 }
 
 void MainWindow::connectViews() {
@@ -98,12 +107,19 @@ void MainWindow::connectViews() {
   connect(docks_->passBar, &PassBar::searchStarting, pages_, [this] { pages_->showViews(); });
   connect(views, &ViewArea::failed, banner_, &Banner::showError);
   connect(&pictureWorker_, &PictureWorker::failed, banner_, &Banner::showError);
-  connect(&session_, &Session::stateChanged, views, [this, views] {
+  connect(&session_, &Session::stateChanged, views, [this, views, lastRun = std::string()]() mutable {
+    using enum Session::State;
     const Session::State state = session_.state();
-    if (state == Session::State::Starting) return;
-    views->markOldPictures(state == Session::State::Running    ? tr("Working…")
-                           : state == Session::State::Finished ? QString()
-                                                               : tr("Not up to date"));
+    const std::string name = session_.job().workload->name();
+    if (state == Finished) lastRun = name;
+    if (state == Starting) return;
+    // An old picture of the same kernel is worth keeping while it is edited. Another's would only mislead.
+    const bool misleads = name != lastRun && (state != Running || session_.job().abilities().editable);
+    views->markOldPictures(state == Running    ? tr("Working…")
+                           : state == Finished ? QString()
+                           : misleads          ? tr("%1 has not run").arg(toQString(name))
+                                               : tr("Not up to date"),
+                           misleads);
   });
 }
 
@@ -207,6 +223,10 @@ void MainWindow::connectProgram() {
 
 void MainWindow::openProgram(const ProgramLine& line, const QString& captureFile) {
   startProgram(*workbench_, line, captureFile);
+}
+
+void MainWindow::invite() {
+  findChild<Invitation*>()->show();
 }
 
 HistorySession& MainWindow::history() {

@@ -38,6 +38,8 @@ class MainWindow : public QMainWindow {
   EventSelection& events() { return events_; }
   /// Runs the line's program, or opens `captureFile` if there is one.
   void openProgram(const ProgramLine& line, const QString& captureFile = {});
+  /// Offers to open the user's own code, above the built-in example.
+  void invite();
   HistorySession& history();
   /// Shows that pixel's history, as soon as there is a result. z is its slice in a volume.
   void explainPixel(const std::array<int, 3>& place);

@@ -42,6 +42,10 @@ ReportSplitter::ReportSplitter(const Session& session, Pages* pages, FindingsPan
     insisted_ = true;
   });
   connect(verdict_, &VerdictBar::toggleWanted, this, [this] { setShowsFindings(!showsFindings()); });
+  connect(findings_, &FindingsPanel::refreshed, this, [this] {
+    const bool isBrief = findings_->heightWithoutFindings(width()).has_value();
+    if (std::exchange(isBrief_, isBrief) || isBrief) arrange();
+  });
   connect(pages_, &Pages::currentChanged, this, [this] {
     insisted_ = false;
     arrange();
@@ -98,8 +102,11 @@ void ReportSplitter::arrange() {
   }
   const int folded = verdict_->sizeHint().height() + 2 * (1 + report_->frameWidth());
   const int wanted = chosenHeight_ > 0 ? chosenHeight_ : usualHeight();
-  const int tall = open ? std::max(std::min(wanted, spare), lowestOpenReport) : folded;
-  report_->setMinimumHeight(open ? lowestOpenReport : folded);
+  int tall = open ? std::max(std::min(wanted, spare), lowestOpenReport) : folded;
+  constexpr int trim = 14;
+  if (open && isBrief_)
+    tall = std::min(tall, folded + trim + findings_->heightWithoutFindings(width() - trim).value_or(tall));
+  report_->setMinimumHeight(std::min(tall, lowestOpenReport));
   report_->setMaximumHeight(open ? QWIDGETSIZE_MAX : folded);
   handle(1)->setEnabled(open);
   setSizes({height() - handleWidth() - tall, tall});

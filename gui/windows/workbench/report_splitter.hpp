@@ -10,7 +10,7 @@ class Pages;
 class VerdictBar;
 
 /// The pages, and under them the verdict with its findings. The room that each gets depends on the window and
-/// the user, and never on the job.
+/// the user, and not on how many findings there are. With none, the pages get the spare room.
 class ReportSplitter : public QSplitter {
   Q_OBJECT
 
@@ -43,6 +43,8 @@ class ReportSplitter : public QSplitter {
   FindingsPanel* findings_;
   bool wanted_;
   bool insisted_ = false;
+  /// The last job that ended had no finding. A running one changes nothing, so the views do not jump.
+  bool isBrief_ = false;
   /// The height of verdict and findings together; 0 until the user drags their edge.
   int chosenHeight_;
 };

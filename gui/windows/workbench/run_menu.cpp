@@ -1,6 +1,7 @@
 #include <QApplication>
 
 #include "gui/model/jobs.hpp"
+#include "gui/widgets/common/tool_icons.hpp"
 #include "gui/windows/workbench/actions.hpp"
 #include "gui/windows/workbench/programs.hpp"
 
@@ -41,6 +42,7 @@ void addKernelMenu(const Workbench& workbench) {
   QAction* save = addAction(menu, "saveSource", Header::tr("Save and &Run"), Qt::CTRL | Qt::Key_Return,
                             [workbench] { workbench.docks.source->save(); });
   const QList<QAction*> forOwnKernel{
+      addAction(menu, "addInput", Header::tr("Add an &Input File…"), {}, [&] { files.askForInput(); }),
       addAction(menu, "saveRecipe", Header::tr("Save the Re&cipe…"), {}, [&] { files.askAndSaveRecipe(); }),
       addToggle(
           menu, "tryAllBuilds", Header::tr("Try &All Builds"), Qt::Key_O, session, &Session::jobChanged,
@@ -69,7 +71,7 @@ void addRunMenu(const Workbench& workbench) {
     session.runAfresh();
     if (pages.showsSweep()) pages.sweep().model().restart();
   });
-  run->setIconText(Header::tr("Run"));
+  run->setIcon(iconOf(ToolIcon::Run));
   QAction* loop = addToggle(
       menu, "loop", Header::tr("Run in a &Loop"), Qt::Key_L, session, &Session::loopingChanged,
       [&] { return session.isLooping(); },
@@ -77,7 +79,7 @@ void addRunMenu(const Workbench& workbench) {
         commitTyping();
         session.setLooping(on);
       });
-  loop->setIconText(Header::tr("Loop"));
+  loop->setIcon(iconOf(ToolIcon::Loop));
   addAction(menu, "cancelJob", Header::tr("&Cancel, or Clear the Marks"), Qt::Key_Escape,
             [workbench] { escape(workbench); });
   menu.addSeparator();
@@ -106,7 +108,8 @@ void addRunMenu(const Workbench& workbench) {
   memory->setIconText(Header::tr("Memory"));
   menu.addSeparator();
   addEventActions(menu, workbench);
-  workbench.header.addButtons({sweep, memory, loop, run});
+  workbench.header.addButtons({sweep, memory});
+  workbench.header.addButtons({loop, run});
 }
 
 }  // namespace seamscope

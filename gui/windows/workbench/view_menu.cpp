@@ -2,6 +2,7 @@
 
 #include "gui/model/readout.hpp"
 #include "gui/widgets/common/theme.hpp"
+#include "gui/widgets/common/tool_icons.hpp"
 #include "gui/windows/workbench/actions.hpp"
 #include "gui/windows/workbench/report_splitter.hpp"
 
@@ -22,6 +23,7 @@ void lendRunsTo(QAction& view, Session& session) {
   });
 }
 
+/// Returns those that get a button.
 QList<QAction*> addPaneActions(QMenu& menu, const Workbench& workbench) {
   QList<QAction*> actions;
   for (const View view : allViews) {
@@ -40,8 +42,7 @@ QList<QAction*> addPaneActions(QMenu& menu, const Workbench& workbench) {
                      [action, isShown] { action->setChecked(isShown()); });
     actions << action;
   }
-  actions.last()->setIconText(Header::tr("Runs"));
-  lendRunsTo(*actions.last(), workbench.session);
+  lendRunsTo(*actions.takeLast(), workbench.session);
   return actions;
 }
 
@@ -53,13 +54,14 @@ QAction* addGridAction(QMenu& menu, const Workbench& workbench) {
                             &Pages::currentChanged, isOn, [workbench, flag](bool on) {
                               workbench.inspection.changeLook([&](Look& look) { look.*flag() = on; });
                             });
-  grid->setIconText(Header::tr("Grid"));
+  grid->setIcon(iconOf(ToolIcon::Grid));
   return grid;
 }
 
 /// Returns the Fit action.
 QAction* addZoomActions(QMenu& menu, Pages& pages) {
   QAction* fit = addAction(menu, "fit", Header::tr("&Fit"), Qt::Key_F, [&] { pages.camera().fit(); });
+  fit->setIcon(iconOf(ToolIcon::Fit));
   addAction(menu, "actualSize", Header::tr("&Actual Size"), Qt::CTRL | Qt::Key_0,
             [&] { pages.camera().zoomTo(1); });
 
@@ -96,6 +98,8 @@ void addViewMenu(const Workbench& workbench) {
   QAction* grid = addGridAction(menu, workbench);
   addLookToggle(menu, "alpha", Header::tr("Show &Transparency"), Qt::Key_A, workbench.inspection,
                 &Look::alpha);
+  addLookToggle(menu, "rounding", Header::tr("Show R&ounding in a Correct Result"), {}, workbench.inspection,
+                &Look::rounding);
   menu.addSeparator();
   workbench.header.addButtons({grid, addZoomActions(menu, workbench.pages)});
   menu.addSeparator();
