@@ -43,6 +43,8 @@ def to_numpy(value: Any, name: str) -> Array:
         raise TypeError(f"{name} must be an array of numbers, not {given}{contents}.")
     if array.size == 0:
         raise ValueError(f"{name} has no pixels; its shape is {array.shape}.")
+    if array.dtype.kind in "iu" and array.itemsize == 8 and max(int(array.max()), -int(array.min())) > 2**53:
+        raise ValueError(f"{name} has integers beyond 2**53, which would be rounded; view it as 32-bit integers.")
     return array
 
 

@@ -19,6 +19,7 @@ __tracebackhide__ = True
 _FLAGS = {"define": "-D", "include": "-I", "library": "-l", "library_path": "-L", "dtype": "--as"}
 _KEYWORDS = {flag: keyword for keyword, flag in _FLAGS.items()} | {"--kernel": "source"}
 _REPEATED = {"define", "include", "library", "library_path", "only", "ignore", "set", "constant", "input"}
+_LONGEST_WORD = 120_000  # Linux allows a command 128 KiB for each
 _IMAGES = {"reference", "again"}
 _PATHS = {"report", "heatmap", "save", "screenshot", "recipe", "output"}
 # The package gives these in its own way.
@@ -61,11 +62,16 @@ def _text(keyword: str, value: Any) -> str:
         return str(table.item())
     if keyword == "set":
         return ";".join(",".join(map(str, row)) for row in numpy.atleast_2d(table).tolist())
-    return str(table.ravel().tolist())
+    text = str(table.ravel().tolist())
+    if len(text) > _LONGEST_WORD:
+        raise ValueError(f"{keyword} has an array of {table.size:,} items, too many for a table; give it in input=.")
+    return text
 
 
 def _items(keyword: str, value: Any, workspace: Workspace) -> list[str]:
-    if keyword == "input" and isinstance(value, Mapping):
+    if keyword == "input":
+        if not isinstance(value, Mapping):
+            raise TypeError("input takes a dict of images by their names, as in input={'mask': mask}.")
         files = (image_or_path(image, f"input['{name}']") for name, image in value.items())
         return [f"{name}={workspace.add_image(f'input {name}', file)}" for name, file in zip(value, files)]
     if isinstance(value, Mapping):
@@ -132,5 +138,5 @@ def _literal(value: str) -> str:
 
 def in_keywords(message: str) -> str:
     """"Use --ignore-border 2" becomes "Use ignore_border=2". Code that a compiler quotes stays as it is."""
-    lines = message.replace(" See 'seamscope --help'.", "").split("\n")
+    lines = message.replace(" See 'seamscope --help'.", "").replace(" before the --", " first").split("\n")
     return "\n".join(line if _QUOTED_CODE.match(line) else _OPTION.sub(_in_a_list, line) for line in lines)

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from html import escape
+from os.path import basename
 
+from ._page import Picture
 from ._records import Finding
 
 _STYLE = """<style>
@@ -13,10 +15,10 @@ _STYLE = """<style>
 .seamscope pre { margin: 6px 0; padding: 6px 10px; border-radius: 6px; background: #8882; font-size: 12.5px;
   white-space: pre-wrap }
 .seamscope .muted, .seamscope small { opacity: .7 }
-.seamscope .pictures { display: grid; grid-template-columns: repeat(auto-fill, minmax(max(200px, 26%), 1fr));
-  gap: 10px; margin: 10px 0 }
+.seamscope .pictures { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); gap: 10px; margin: 10px 0 }
 .seamscope figure { margin: 0 }
-.seamscope figure > img { display: block; width: 100%; max-height: 420px; object-fit: contain; object-position: left }
+.seamscope figure > img { display: block; width: 100%; max-height: 280px; object-fit: contain; object-position: left }
+.seamscope .enlarged > img { image-rendering: pixelated }
 .seamscope figcaption { font-size: 12px }
 .seamscope figcaption span { display: inline-block; margin-left: 8px }
 .seamscope figcaption i { display: inline-block; width: 9px; height: 9px; margin-right: 3px; outline: 1px solid #8888 }
@@ -28,7 +30,7 @@ _COLOURS = {"match": "#0b7a45", "rounding": "#1d5fb8", "defect": "#bf2433"}
 def _finding(finding: Finding) -> str:
     where = finding.evidence + ("" if finding.event is None else f", in event {finding.event}")
     parts = [f"<p><b>{escape(finding.cause)}</b> <small>{escape(where)}</small><br>{escape(finding.message)}</p>"]
-    places = [f'<span class="muted">{escape(f"{each.file}:{each.line}: {each.message}")}</span>'
+    places = [f'<span class="muted">{escape(f"{basename(each.file)}:{each.line}: {each.message}")}</span>'
               + (f"\n    {escape(each.code)}" if each.code else "") for each in finding.places]
     parts += ["<pre>" + "\n".join(places) + "</pre>"] if places else []
     parts += [f"<p><b>Fix:</b> {escape(finding.fix)}</p>"] if finding.fix else []
@@ -36,12 +38,11 @@ def _finding(finding: Finding) -> str:
     return f'<div class="finding">{"".join(parts)}</div>'
 
 
-def draw(verdict: str, headline: str, findings: Sequence[Finding], pictures: Sequence[tuple[str, str]],
+def draw(verdict: str, headline: str, findings: Sequence[Finding], pictures: Sequence[Picture],
          details: Sequence[str]) -> str:
-    """Only the pictures' captions are HTML already."""
     title, _, figures = headline.partition(": ")
-    tiles = "".join(f'<figure><img alt="" src="{url}"><figcaption>{caption}</figcaption></figure>'
-                    for url, caption in pictures)
+    tiles = "".join(f'<figure class="{"enlarged" if each.is_enlarged else ""}"><img alt="" src="{each.url}">'
+                    f"<figcaption>{each.caption}</figcaption></figure>" for each in pictures)
     rest = '<pre class="muted">' + escape("\n".join(details)) + "</pre>" if details else ""
     # The last two classes keep MathJax from reading a $ in the user's text.
     return (f'{_STYLE}<div class="seamscope tex2jax_ignore mathjax_ignore">'

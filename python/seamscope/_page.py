@@ -6,7 +6,16 @@ from dataclasses import dataclass
 
 from ._workspace import Workspace
 
-_PICTURE = r'src="(data:image/png;base64,[^"]*)"'
+_SOURCE = r'src="(data:image/png;base64,[^"]*)"'
+_SHOWN_WIDTH = 280  # about a third of a notebook's column
+
+
+@dataclass(frozen=True)
+class Picture:
+    url: str
+    caption: str
+    """As HTML."""
+    is_enlarged: bool
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,14 +27,23 @@ class Page:
         match = re.search(r'<span class="badge \w+">(.*?)</span>.*?<p class="muted">(.*?)</p>', self.html, re.DOTALL)
         return html.unescape(f"{match[1]}: {match[2]}").strip() if match else ""
 
-    def pictures(self) -> list[tuple[str, str]]:
-        """Each one's data URL and its caption as HTML: the comparison if there is one, and else a program's buffers."""
-        found = {name: re.search(f'<img alt="{name}"[^>]* {_PICTURE}', self.html)
-                 for name in ("Result", "Reference", "Heatmap")}
-        if key := re.search(r'<figcaption class="key">(<b>Heatmap</b>.*?)</figcaption>', self.html):
-            return [(match[1], key[1] if name == "Heatmap" else f"<b>{name}</b>")
-                    for name, match in found.items() if match]
-        return re.findall(f'<figure><img alt="[^"]*" {_PICTURE}><figcaption>(.*?)</figcaption>', self.html)
+    def pictures(self) -> list[Picture]:
+        """The comparison if there is one, and else what a program's events wrote."""
+        key = re.search(r'<figcaption class="key">(<b>Heatmap</b>.*?)</figcaption>', self.html)
+        if not key:
+            tiles = re.findall(f'<figure><img alt="[^"]*" {_SOURCE}><figcaption>(.*?)</figcaption>', self.html)
+            return [Picture(url, caption + (" · cyan is unwritten" if index == len(tiles) else ""), False)
+                    for index, (url, caption) in enumerate(tiles, 1)]
+        region = re.search("<h3>(Close up: .*?)</h3>", self.html)
+        whole: list[Picture] = []
+        close: list[Picture] = []
+        for name in ("Result", "Reference", "Heatmap"):
+            (width, url), *others = re.findall(f'<img alt="{name}" width="(\\d+)"[^>]* {_SOURCE}', self.html)
+            whole.append(Picture(url, key[1] if name == "Heatmap" else f"<b>{name}</b>", int(width) < _SHOWN_WIDTH))
+            # A seam of one pixel fades when the picture is shrunk.
+            if region and others and int(width) > 2 * _SHOWN_WIDTH:
+                close.append(Picture(others[0][1], "" if close else region[1], True))
+        return whole + close
 
 
 def page_of(text: str, workspace: Workspace) -> Page:

@@ -56,7 +56,7 @@ def _execute(program: str, words: Sequence[str], cwd: Path | None,
         process = subprocess.Popen([program, *words], cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                                    encoding="utf-8", errors="replace")
     except OSError as error:
-        raise Error(f"The seamscope program could not be started: {error}.") from None
+        raise Error(f"The seamscope program could not be started. {error.strerror}: {error.filename}") from None
     with process:
         try:
             output, errors = process.communicate()

@@ -90,6 +90,5 @@ class Result:
             lines.append(f"Device: {self.json['device_name']}{seed}")
         cost = "Memory: line {line}, {space} {access}: {requests:,} requests, {transactions:,} transactions"
         lines += [cost.format(**row) for row in self.memory]
-        lines += [f"History: {note}" for note in (self.json.get("history") or {}).get("notes", ())]
         lines += [f"Printed: {kernel['printed'].rstrip()}"] if kernel.get("printed") else []
         return lines + [f"Note: {note}" for note in self.notes]

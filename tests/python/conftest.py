@@ -21,6 +21,13 @@ def leaves_no_files(tmp_path, monkeypatch):
     assert [each.name for each in folder.glob("seamscope*")] == []
 
 
+@pytest.fixture(autouse=True)
+def same_on_every_machine(request, monkeypatch):
+    """A test that asks for no GPU runs on the emulator."""
+    if not {"gpu", "tensor"} & set(request.fixturenames):
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "-1")
+
+
 @pytest.fixture
 def image():
     """Its sides are not multiples of any block's."""

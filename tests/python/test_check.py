@@ -6,6 +6,7 @@ import pytest
 import kernels
 import seamscope
 from kernels import EXAMPLES, SCALE
+from seamscope._program import flags_of
 
 
 def test_a_right_kernel_gives_its_output(image):
@@ -42,6 +43,15 @@ def test_code_that_was_put_together_has_its_own_lines(image):
     result = seamscope.check(image, "#define EXTRA_ROWS " + "1\n" + SCALE, args={"gain": 1})
     place = result.findings[0].places[0]
     assert (place.file, place.line) == ("source.cu", 9) and "READS" in place.code
+
+
+@pytest.mark.skipif("--memory" not in flags_of("check"), reason="this program has no --memory")
+def test_the_cost_of_memory_accesses(image):
+    result = seamscope.check(image, SCALE, args={"gain": 1}, memory=True)
+    line = kernels.line_of("READS")
+    assert sorted((row["line"], row["space"], row["access"]) for row in result.memory) == [
+        (line, "global", "load"), (line, "global", "store")]
+    assert f"Memory: line {line}, global load: " in str(result)
 
 
 def test_a_file_with_its_own_reference():

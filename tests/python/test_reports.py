@@ -56,11 +56,17 @@ def test_the_program_example_follows_the_band():
 
 def test_a_notebook_gets_the_pictures_and_the_key(image):
     drawn = seamscope.compare(with_short_grid(image), image)._repr_html_()
-    pictures = re.findall('<figure><img alt="" src="data:image/png;base64,([^"]*)"><figcaption><b>(.*?)</b>', drawn)
+    pictures = re.findall('<img alt="" src="data:image/png;base64,([^"]*)"><figcaption><b>(.*?)</b>', drawn)
     assert [name for _, name in pictures] == ["Result", "Reference", "Heatmap"]
     assert len({data for data, _ in pictures}) == 3
     assert all(base64.b64decode(data).startswith(b"\x89PNG") for data, _ in pictures)
     assert "</i>unwritten" in drawn and ">Defect</span>1,102 wrong pixels" in drawn
+
+
+def test_a_large_picture_gets_a_close_up(image):
+    wide = image.repeat(10, axis=1)
+    drawn = seamscope.compare(with_short_grid(wide), wide)._repr_html_()
+    assert (drawn.count("<figure"), drawn.count('<figure class="enlarged"'), drawn.count("Close up")) == (6, 3, 1)
 
 
 def test_the_users_text_stays_text(image):
