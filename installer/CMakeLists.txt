@@ -20,12 +20,22 @@ endif()
 file(CREATE_LINK ../${home}/seamscope "${CMAKE_CURRENT_BINARY_DIR}/seamscope" SYMBOLIC)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/seamscope" DESTINATION bin)
 
+# The Python package finds the program two folders up. It is alone in its folder, which any Python can therefore put
+# on its path. Debian's does so for the prefix /usr, through the first file; PythonPath.cmake serves other prefixes.
+install(DIRECTORY ../python DESTINATION ${home} PATTERN __pycache__ EXCLUDE PATTERN dist EXCLUDE)
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/seamscope.pth" "../../seamscope/python\n")
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/seamscope.pth" DESTINATION lib/python3/dist-packages)
+install(CODE "
+  set(package_folder ${home}/python)
+  include(\"${CMAKE_CURRENT_SOURCE_DIR}/cmake/PythonPath.cmake\")")
+
 file(ARCHIVE_CREATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/seamscope.1.gz" FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9
      PATHS "${CMAKE_CURRENT_SOURCE_DIR}/desktop/seamscope.1")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS desktop/seamscope.1)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/seamscope.1.gz" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES desktop/completion.bash RENAME seamscope DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
-install(DIRECTORY ../resources/examples ../resources/tours DESTINATION "${CMAKE_INSTALL_DATADIR}/seamscope")
+install(DIRECTORY ../resources/examples ../resources/tours DESTINATION "${CMAKE_INSTALL_DATADIR}/seamscope"
+        PATTERN __pycache__ EXCLUDE PATTERN seamscope-reports EXCLUDE)
 install(DIRECTORY ../docs DESTINATION "${documents}" FILES_MATCHING PATTERN *.md PATTERN *.png)
 install(FILES ../README.md DESTINATION "${documents}")
 install(FILES ../LICENSE RENAME copyright DESTINATION "${documents}")

@@ -9,6 +9,9 @@ endforeach()
 add_test(NAME Packages.DesktopFilesAreValidAndUpToDate
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/desktop-files" "${PROJECT_BINARY_DIR}")
 
+add_test(NAME Packages.InstalledPythonPackageFindsItsProgram
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python-package" "${PROJECT_BINARY_DIR}" "${SEAMSCOPE_PYTHON}")
+
 set(choosing_cuda "${CMAKE_CURRENT_SOURCE_DIR}/choosing-cuda")
 add_test(NAME Build.AnNvccThatCannotCompileLeavesTheEmulator COMMAND "${choosing_cuda}" broken)
 if(SEAMSCOPE_HAS_CUDA)
