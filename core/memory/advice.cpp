@@ -111,7 +111,7 @@ std::string sectorRemedy(const KernelCost& kernel, const std::vector<AlikeLines>
     return pattern.kind == Column || (pattern.kind == Strided && pattern.stride > 4 * sectorBytes);
   });
   const double exchanged = kernel.withAxesExchanged;
-  if (exchanged > 0 && exchanged <= worthwhileShare) {
+  if (exchanged > 0 && walksDown && exchanged <= worthwhileShare) {
     return fmt::format(
         "Exchange x and y, so that threadIdx.x runs along a row: counted that way, a block takes {} of the "
         "sectors.",

@@ -1,5 +1,6 @@
 // What a newcomer meets: the first screen, the window's own words, and results with nothing wrong.
 #include <QComboBox>
+#include <QFileDialog>
 #include <QInputDialog>
 #include <QMenu>
 #include <QToolButton>
@@ -42,7 +43,7 @@ TEST_P(FirstUse, TheInvitationOpensAKernelAndNoOtherResultStaysUnderIt) {
   waitUntil([&] { return window->session().state() == Session::State::Failed; });
   EXPECT_FALSE(find("invitation").isVisible());
   for (const char* view : {"resultView", "heatmapView"}) {
-    EXPECT_EQ(find<ImageView>(view).content().picture.texture, nullptr) << view;
+    EXPECT_TRUE(find(view).findChild<QLabel*>()->isVisible()) << view;
     EXPECT_EQ(find(view).findChild<QLabel*>()->text(), "mine.cu has not run") << view;
   }
 }
@@ -64,6 +65,7 @@ void launch(uchar* a, uchar* b, uchar* c, int width, int height) {
   saveImage(folder / "flat.png", flat);
   find<QAction>("addInput").trigger();
   find<QInputDialog>().accept();
+  waitUntil([&] { return window->findChild<QFileDialog*>() != nullptr; });
   answerDialog(folder / "flat.png");
   waitUntil([&] {
     const Outcome* latest = window->session().outcome();
@@ -107,7 +109,7 @@ TEST(PixelLabels, NoNumberIsWiderThanItsPixel) {
   outcome.input = Image({1, 1, 1, PixelType::F32});
   for (const auto& [value, label] : {std::pair{0.5F, "0.5"},
                                      {-0.123456F, "−0.1235"},
-                                     {-0.0123456F, "−0.012"},
+                                     {-0.0123456F, "−0.0123"},
                                      {1.23456e-5F, "1.23e−5"},
                                      {-1.23456e-12F, "−1e−12"},
                                      {1234567.0F, "1.235e6"},

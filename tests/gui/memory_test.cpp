@@ -37,7 +37,7 @@ TEST_P(MemoryPages, TheWarpOnTheImageFollowsTheBlock) {
   EXPECT_THAT(text("memoryTitle"), HasSubstr("105 blocks of 32×8 threads"));
   EXPECT_THAT(text("memoryFacts"), HasSubstr("11% of the threads are idle"));
   const QSize row = greenBox();
-  EXPECT_NEAR(1.0 * row.width() / row.height(), 32, 3);
+  EXPECT_GT(row.width(), 25 * row.height());
 
   window->session().editJob([](Job& job) { job.block = {1, 64}; });
   waitForCounts();

@@ -47,7 +47,7 @@ TEST_F(MemoryCommand, AProgramsLaunchesAreCountedOnWhatEarlierOnesWrote) {
       {3, "store", 128, 512}, {6, "load", 384, 1536}, {7, "load", 384, 12288}, {7, "store", 384, 1536}};
   EXPECT_EQ(rowsOf(run.document), expected);
   EXPECT_THAT(run.notes(), Contains(HasSubstr("gather: Each global load on line 7 takes 32 sectors")));
-  EXPECT_THAT(readFile(folder / "g.html"), HasSubstr("= in[place];  // &lt;b&gt;</td>"));
+  EXPECT_THAT(readFile(folder / "g.html"), HasSubstr("= in[place];  // &#60;b&#62;</td>"));
 
   EXPECT_EQ(rowsOf(judge({"check", "g.seam", "--memory"}).document), expected);
   EXPECT_EQ(rowsOf(judge({"check", "g.seam", "--memory", "--event", "4"}).document), json{expected[0]});

@@ -6,7 +6,6 @@ import pytest
 import kernels
 import seamscope
 from kernels import EXAMPLES, SCALE
-from seamscope._program import flags_of
 
 
 def test_a_right_kernel_gives_its_output(image):
@@ -45,7 +44,6 @@ def test_code_that_was_put_together_has_its_own_lines(image):
     assert (place.file, place.line) == ("source.cu", 9) and "READS" in place.code
 
 
-@pytest.mark.skipif("--memory" not in flags_of("check"), reason="this program has no --memory")
 def test_the_cost_of_memory_accesses(image):
     result = seamscope.check(image, SCALE, args={"gain": 1}, memory=True)
     line = kernels.line_of("READS")

@@ -14,9 +14,8 @@ constexpr int digits = 3;
 /// At the size that the labels have, so many digits leave a gap to the next pixel's.
 constexpr qsizetype mostCharacters = 7;
 
-/// The text, or if that is too long its number with fewer digits and a short exponent.
-QString fitted(const QString& text) {
-  const double value = QString(text).replace("−", "-").toDouble();
+/// The text, or if that is too long its value with fewer digits and a short exponent.
+QString fitted(const QString& text, double value) {
   QString shorter = text;
   for (int kept = digits + 1; shorter.size() > mostCharacters && kept > 0; --kept) {
     shorter = QString::number(value, kept > 1 ? 'g' : 'e', kept > 1 ? kept : 0);
@@ -43,7 +42,10 @@ PixelLabel valueLabel(const Image& image, const DisplayRange& range, Pixel pixel
                : 1.0F;
   };
   return {eachChannel(image.layout(), channel,
-                      [&](int each) { return fitted(sampleText(image, pixel, each, digits + 1)); }),
+                      [&](int each) {
+                        return fitted(sampleText(image, pixel, each, digits + 1),
+                                      image.at(pixel.x, pixel.y, each));
+                      }),
           QColor::fromRgbF(shade(0), shade(1), shade(2))};
 }
 
@@ -60,7 +62,10 @@ PixelLabel errorLabel(const Comparison& comparison, const Picture& picture, Pixe
   const bool relative = picture.scale == Scale::Relative;
   if (relative) error.size = 0;
   const QString text = eachChannel(comparison.output.layout(), channel, [&](int each) {
-    if (!relative) return fitted(differenceText(comparison, pixel, each, digits));
+    if (!relative)
+      return fitted(differenceText(comparison, pixel, each, digits),
+                    comparison.output.at(pixel.x, pixel.y, each) -
+                        comparison.reference.image.at(pixel.x, pixel.y, each));
     const double share = relativeError(comparison, pixel, each);
     error.size = std::fmax(error.size, static_cast<float>(share));
     return share > 0 && share < 1e-5 ? QString("<0.001%")

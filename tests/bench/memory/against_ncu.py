@@ -22,7 +22,7 @@ BLOCKS = ["16x16", "32x8", "8x32", "13x7"]
 METRICS = {
     "requests": [f"l1tex__t_requests_pipe_lsu_mem_global_op_{op}.sum" for op in ("ld", "st")],
     "sectors": [f"l1tex__t_sectors_pipe_lsu_mem_global_op_{op}.sum" for op in ("ld", "st")],
-    "shared requests": [f"smsp__inst_executed_op_shared_{op}.sum" for op in ("ld", "st")],
+    "shared requests": [f"smsp__inst_executed_op_shared_{op}_pred_on_any.sum" for op in ("ld", "st")],
     "passes": [f"l1tex__data_pipe_lsu_wavefronts_mem_shared_op_{op}.sum" for op in ("ld", "st")],
 }
 Counts = Counter[str]
@@ -92,7 +92,6 @@ def print_table(table: Table) -> None:
                            if ours[count] or theirs[count]]
             cells.append(f"{max(differences, key=abs):+.1%}" if differences else "")
         print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
-        print(name, runs, file=sys.stderr)
 
 
 def main() -> None:
@@ -100,8 +99,8 @@ def main() -> None:
         if len(sys.argv) > 1:
             print_table(program(Path(sys.argv[1]), [sys.argv[2:]], Path(name)))
         else:
-            print_table(program(HERE / "textbook.cu", [block.split("x") for block in BLOCKS], Path(name)))
             print_table(built_ins(Path(name)))
+            print_table(program(HERE / "textbook.cu", [block.split("x") for block in BLOCKS], Path(name)))
 
 
 if __name__ == "__main__":

@@ -108,7 +108,7 @@ __global__ void parts(const float* in, float* out, int width, int height) {
     sum += in[x];
     if (sum == -1) return;
   }
-  out[y * width + x] = sum >= 0;
+  out[y * width + x] = sum > -100;
 })",
                                    "32x4");
   EXPECT_EQ(on(6, Load), are(128 * 4, 128 * 16));
