@@ -99,15 +99,18 @@ std::string missingSideFor(const Function& function, std::size_t parameter) {
   return "";
 }
 
+/// A struct that is given a buffer's name may have more fields than the buffer can fill.
+void spellOutIfUnknown(std::string& value, const Slot& record, const Function& function) {
+  const std::vector<std::string> fields = guessFields(record, value, function);
+  if (std::ranges::count(fields, unknownValue) > 0) value = fmt::format("{{{}}}", fmt::join(fields, ", "));
+}
+
 void giveTrialValue(BoundValue& value, const Slot& slot, const Function* function = nullptr,
                     std::size_t parameter = 0) {
   if (!value.isUnknown() || !value.guessed) return;
   const bool withStandIn = function != nullptr && !function->standsAlone;
   std::string tried = value.value.starts_with('{') ? value.value : trialValueOf(slot, withStandIn, parameter);
-  if (slot.kind == Slot::Kind::Record && isStandIn(tried, "in")) {
-    const std::vector<std::string> fields = guessFields(slot, tried, *function);
-    if (std::ranges::count(fields, unknownValue) > 0) tried = fmt::format("{{{}}}", fmt::join(fields, ", "));
-  }
+  if (slot.kind == Slot::Kind::Record && isStandIn(tried, "in")) spellOutIfUnknown(tried, slot, *function);
   if (const std::string side = function != nullptr ? missingSideFor(*function, parameter) : ""; !side.empty())
     tried = side;
   if (tried.starts_with('{')) tried = withTrialFields(slot, tried, withStandIn, parameter);
@@ -143,13 +146,10 @@ std::vector<BoundValue> bindArguments(const Function& function, const std::strin
     if (namesake != known.end()) value.value = namesake->value;
   }
   for (std::size_t index = 0; index < bound.size(); ++index) {
-    // A struct that is given a buffer's name may have more fields than the buffer can fill.
     const Slot& slot = function.parameters[index];
     if (slot.kind != Slot::Kind::Record || bound[index].isUnknown() || !holdsOneBuffer(slot)) continue;
     if (bound[index].value.starts_with('{') || bound[index].value == unusedValue) continue;
-    const std::vector<std::string> fields = guessFields(slot, bound[index].value, function);
-    if (std::ranges::count(fields, unknownValue) > 0)
-      bound[index].value = fmt::format("{{{}}}", fmt::join(fields, ", "));
+    spellOutIfUnknown(bound[index].value, slot, function);
   }
   return bound;
 }

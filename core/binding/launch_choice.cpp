@@ -228,7 +228,7 @@ class Chooser {
   }
 
   void offerCorrection(const std::string& covering) {
-    constexpr double mostThreads = 1024;
+    constexpr auto mostThreads = static_cast<double>(LaunchLimits().threads);
     const Extent& block = step_.launch.block;
     const bool legal =
         static_cast<double>(block.x) * static_cast<double>(block.y) * static_cast<double>(block.z) <=

@@ -5,6 +5,7 @@
 #include "core/check/sweep.hpp"
 #include "core/files/type_names.hpp"
 #include "core/filters/filter.hpp"
+#include "core/plan/device.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 
@@ -102,7 +103,7 @@ std::vector<BlockSize> parseBlocks(std::string_view text) {
 }
 
 std::vector<std::string> notesOnBlocks(std::string_view text) {
-  constexpr std::uint64_t mostThreadsInBlock = 1024;
+  constexpr std::uint64_t mostThreadsInBlock = LaunchLimits().threads;
   const std::vector<std::string> items = blockItems(text);
   for (std::size_t index = 1; index < items.size(); ++index) {
     const auto width = parseWholeNumber(items[index - 1], 1, mostThreadsInBlock);

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/plan/device.hpp"
 #include "core/recipe/expression.hpp"
 #include "core/source/launch_hints.hpp"
 
@@ -119,8 +120,9 @@ std::optional<BlockSize> blockForTile(const KernelCode& code, const LaunchHints&
     if (const auto rows = axis == 1 && advance ? rowsAtATime(code) : std::nullopt)
       block[1] = std::min(block[1], *rows);
   }
-  if (std::ranges::min(block) < 1 || std::ranges::max(block) > 1024 ||
-      block[0] * block[1] * block[2] > 1024 || hints.threadAxes == 0)
+  constexpr auto mostThreads = static_cast<std::int64_t>(LaunchLimits().threads);
+  if (std::ranges::min(block) < 1 || std::ranges::max(block) > mostThreads ||
+      block[0] * block[1] * block[2] > mostThreads || hints.threadAxes == 0)
     return std::nullopt;
   return BlockSize{static_cast<int>(block[0]), static_cast<int>(block[1]), static_cast<int>(block[2])};
 }

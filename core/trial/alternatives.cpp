@@ -99,11 +99,8 @@ class AlternativeList {
   void fillWhatIsReadFirst(Guesses& guesses) const {
     for (const TriedBuffer& tried : trial_.buffers) {
       const Slot& slot = function_.parameters[tried.parameter];
-      const auto readsIt = [&](const Hazard& hazard) {
-        return hazard.kind == HazardKind::UninitializedRead && hazard.spot.buffer == tried.id.index;
-      };
       if (!tried.isNamed({"scratch"}) || !isOpen(tried.parameter) || slot.fresh ||
-          std::ranges::none_of(trial_.trace.hazards, readsIt))
+          !trial_.readsUnwritten(tried))
         continue;
       if (const bool isSum = slot.accumulated || slot.cleared; isSum || subject_.takesStandIns())
         rename(guesses, tried, bufferNameIn(standInFor(slot, tried.parameter, isSum ? "zeroed" : "in")));
@@ -279,7 +276,7 @@ class AlternativeList {
     if (isFlat) blocks = {{256, 1}, {128, 1}, {512, 1}, {1024, 1}, {64, 1}, {32, 1}};
     for (const auto& [name, width] : function_.constants) {
       for (const auto& [otherName, height] : function_.constants) {
-        constexpr std::int64_t mostThreads = 1024;
+        constexpr auto mostThreads = static_cast<std::int64_t>(LaunchLimits().threads);
         const auto isSide = [](const std::string& each) { return valueRoleOf(each) == ValueRole::BlockSide; };
         if (isSide(name) && isSide(otherName) && width >= 4 && height >= 1 &&
             width <= mostThreads / (isFlat ? 1 : height))

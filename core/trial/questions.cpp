@@ -51,10 +51,7 @@ std::optional<Question> questionOfBuffers(const Trial& trial, const TrialSubject
     const Slot& slot = function.parameters[tried.parameter];
     const BoundValue& argument = trial.summary.arguments()[tried.parameter];
     const bool isPadded = tried.buffer.spacing.pitch > tried.buffer.layout.rowBytes();
-    if (tried.isNamed({"scratch"}) && argument.guessed &&
-        std::ranges::any_of(trial.trace.hazards, [&](const Hazard& hazard) {
-          return hazard.kind == Hazard::Kind::UninitializedRead && hazard.spot.buffer == tried.id.index;
-        }))
+    if (tried.isNamed({"scratch"}) && argument.guessed && trial.readsUnwritten(tried))
       return Question{secondImageQuestion(function.entry, slot), slot.name, causesBeyondBlock()};
     if (!tried.isFarTooSmall() || !argument.guessed || isPadded || stepsByHeight(tried, function)) continue;
     const auto isOnlySize = [](const BoundValue& each) {
@@ -258,7 +255,7 @@ std::vector<Question> questionsLeftBy(const Trial& trial, const TrialSubject& su
   const Function& function = subject.function;
   if (trial.summary.steps.empty()) return {};
   // No argument of a kernel has a part in a block that the device refuses.
-  constexpr std::uint64_t mostThreads = 1024;
+  constexpr std::uint64_t mostThreads = LaunchLimits().threads;
   const BoundStep& step = trial.summary.steps[0];
   const std::uint64_t threads = step.launch.block.count();
   if (!trial.summary.call && !step.blockGuessed && !step.grid.empty() &&

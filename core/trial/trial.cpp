@@ -103,6 +103,12 @@ bool Trial::has(Hazard::Kind kind, std::optional<bool> inSharedMemory) const {
   });
 }
 
+bool Trial::readsUnwritten(const TriedBuffer& buffer) const {
+  return std::ranges::any_of(trace.hazards, [&](const Hazard& hazard) {
+    return hazard.kind == Hazard::Kind::UninitializedRead && hazard.spot.buffer == buffer.id.index;
+  });
+}
+
 const TriedBuffer* Trial::result() const {
   const auto isResult = [&](const TriedBuffer& each) { return each.id.index == binding.plan.result().index; };
   const auto found = std::ranges::find_if(buffers, isResult);

@@ -72,6 +72,7 @@ struct Trial {
   bool timedOut() const { return trace.fault && trace.fault->kind == Fault::Kind::Timeout; }
   bool failedAssertion() const { return trace.fault && trace.fault->kind == Fault::Kind::Assertion; }
   bool has(Hazard::Kind kind, std::optional<bool> inSharedMemory = {}) const;
+  bool readsUnwritten(const TriedBuffer& buffer) const;
   /// Null where the result is the host function's own buffer.
   const TriedBuffer* result() const;
   /// Of the input, up to 1. It is 1 where there is none.
