@@ -18,6 +18,7 @@
 #include "gui/engine/gl/texture.hpp"
 #include "gui/engine/history_session.hpp"
 #include "gui/model/qt_types.hpp"
+#include "gui/widgets/common/button_repaints.hpp"
 #include "gui/widgets/common/theme.hpp"
 #include "gui/widgets/program/buffer_strip.hpp"
 #include "gui/windows/presentation/presentation_command.hpp"
@@ -223,6 +224,7 @@ void setUpApplication() {
   QApplication::setApplicationDisplayName("Seamscope");
   std::setlocale(LC_NUMERIC, "C");  // Qt takes the user's, in which a codec would misread "1.0"
   theme::apply();
+  deferButtonRepaints();
   // A window that is still waiting to be deleted must join its threads while the application exists.
   qAddPostRoutine([] { QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete); });
 }

@@ -104,6 +104,24 @@ TEST_P(FirstUse, TheHeaderHasNoWordTwiceAndTheFilterListCountsFaults) {
   }
 }
 
+TEST_P(FirstUse, QuickClicksWaitForNoFrame) {
+  start(jobOf("sobel/plain", noise({64, 48})));
+  struct PaintCount : QObject {
+    int paints = 0;
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+      paints += static_cast<int>(event->type() == QEvent::Paint);
+      return false;
+    }
+  } count;
+  QTest::qWait(100);  // just after a frame, Qt itself puts a repaint off
+  find("block8x8").installEventFilter(&count);
+  for (int clicks = 0; clicks < 5; ++clicks) QTest::mouseClick(&find("block8x8"), Qt::LeftButton);
+  EXPECT_EQ(count.paints, 0);
+  settle();
+  waitUntil([&] { return count.paints > 0; });
+  EXPECT_EQ(outcome().used.block, (BlockSize{8, 8}));
+}
+
 TEST(PixelLabels, NoNumberIsWiderThanItsPixel) {
   Outcome outcome;
   outcome.input = Image({1, 1, 1, PixelType::F32});
