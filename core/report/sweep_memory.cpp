@@ -67,19 +67,15 @@ std::string contrastIn(const std::vector<const SweptBlock*>& blocks, const Block
   if (counted.empty()) return "";
   constexpr double sameWithin = 1.03;
   constexpr double leastContrast = 1.15;
-  const auto [least, most] = std::ranges::minmax(counted, {}, &CountedBlock::transactions);
-  const CountedBlock cheap =
-      *std::ranges::find_if(counted, [&, limit = least.transactions * sameWithin](const CountedBlock& each) {
-        return each.transactions <= limit;
-      });
+  const double least = std::ranges::min(counted, {}, &CountedBlock::transactions).transactions;
+  const CountedBlock cheap = *std::ranges::find_if(
+      counted, [&](const CountedBlock& each) { return each.transactions <= least * sameWithin; });
   // Two shapes with as many threads show best what the shape does.
   const auto threadsOf = [](const CountedBlock& each) { return extentOf(each.swept->block()).count(); };
-  const CountedBlock dear =
-      std::ranges::max(counted, {}, [&, all = most.transactions](const CountedBlock& each) {
-        return std::pair(threadsOf(each) == threadsOf(cheap) &&
-                             2 * (each.transactions - cheap.transactions) >= all - cheap.transactions,
-                         each.transactions);
-      });
+  const CountedBlock dear = std::ranges::max(counted, {}, [&](const CountedBlock& each) {
+    return std::pair(threadsOf(each) == threadsOf(cheap) && each.transactions >= 1.5 * cheap.transactions,
+                     each.transactions);
+  });
   const double ratio = dear.transactions / cheap.transactions;
   if (ratio < leastContrast) return "";
   return fmt::format("{} {} {} times the {} of {}: {}.", blockName(dear.swept->block()), contrast.verb,

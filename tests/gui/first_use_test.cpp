@@ -82,6 +82,7 @@ TEST_P(FirstUse, ACorrectFloatResultHasABlankHeatmapAndAShortReport) {
   EXPECT_EQ(countOf(shown("heatmapView"), roundingColour), 0);
   EXPECT_THAT(text("heatmapDetail"), HasSubstr("only rounding"));
   EXPECT_LT(find("report").height(), withFinding / 2);
+  EXPECT_GE(find("verdictBar").height(), find("verdictBar").sizeHint().height());
   EXPECT_TRUE(find("findingsSummary").visibleRegion() == QRegion(find("findingsSummary").rect()));
   find<QAction>("rounding").trigger();
   EXPECT_GT(countOf(shown("heatmapView"), roundingColour), 0);

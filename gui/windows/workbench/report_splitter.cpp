@@ -31,6 +31,7 @@ ReportSplitter::ReportSplitter(const Session& session, Pages* pages, FindingsPan
   column->addWidget(verdict_);
   column->addWidget(findings_, 1);
   findings_->hide();
+  findings_->setMinimumHeight(1);  // a scroll area's own minimum is taller than one sentence
   addWidget(pages_);
   addWidget(report_);
   setChildrenCollapsible(false);
