@@ -5,6 +5,15 @@
 namespace seamscope {
 namespace {
 
+/// No address of a built-in filter depends on a pixel's value, so the child process need not be sent them.
+Plan withoutPictures(Plan plan) {
+  for (Buffer& buffer : plan.buffers) {
+    buffer.contents = Contents::Zero;
+    buffer.image = {};
+  }
+  return plan;
+}
+
 MemoryCost countOutcome(const Outcome& outcome, Device& device, Progress& progress, std::uint64_t budget) {
   const std::optional<Fault>& fault = outcome.evidence.fault;
   if (!outcome.job.abilities().runsKernel) return uncounted("This output was made elsewhere.");
@@ -29,7 +38,8 @@ MemoryCost countOutcome(const Outcome& outcome, Device& device, Progress& progre
 
 MemoryCost memoryCostOf(const Plan& plan, Device& device, Progress& progress, std::uint64_t budget) try {
   progress.begin(Phase::CountingMemory);
-  MemoryCost cost = device.sandbox().trialTracer().memoryCost(plan, budget, progress);
+  MemoryCost cost = device.sandbox().trialTracer().memoryCost(plan.program ? plan : withoutPictures(plan),
+                                                              budget, progress);
   for (KernelCost& kernel : cost.kernels) {
     for (LineCost& line : kernel.lines) {
       if (line.example.buffer) line.example.picture = plan.buffers.at(*line.example.buffer).image;

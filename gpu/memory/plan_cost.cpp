@@ -51,8 +51,9 @@ std::set<std::string> constantsOf(const Plan& plan) {
 
 class PlanCount {
  public:
-  PlanCount(const Plan& plan, const tracer::TracedCode& code, tracer::Sites& sites, Progress& progress)
-      : plan_(plan), code_(code), sites_(sites), progress_(progress) {}
+  PlanCount(const Plan& plan, PlanRunner& runner, const tracer::TracedCode& code, tracer::Sites& sites,
+            Progress& progress)
+      : plan_(plan), runner_(runner), code_(code), sites_(sites), progress_(progress) {}
 
   MemoryCost run(std::uint64_t budget) {
     std::vector<AlikeLaunches> groups = groupsOf(plan_);
@@ -147,12 +148,11 @@ class PlanCount {
   }
 
   const Plan& plan_;
+  PlanRunner& runner_;
   const tracer::TracedCode& code_;
   tracer::Sites& sites_;
   Progress& progress_;
   std::set<std::string> constants_ = constantsOf(plan_);
-  std::unique_ptr<Device> device_ = openEmulator();
-  PlanRunner runner_{*device_};
   std::vector<BoundLaunch> bound_ = runner_.prepare(plan_, {});
   tracer::MemoryMap memories_{plan_, runner_, code_};
   std::list<std::pair<std::string, KernelTally>> tallies_;
@@ -163,14 +163,15 @@ class PlanCount {
 }  // namespace
 
 MemoryCost MemoryCounter::count(const Plan& plan, std::uint64_t budget, Progress& progress) {
-  tracer::requireLaunchable(plan, *openEmulator());
+  if (!device_) runner_.emplace(*(device_ = openEmulator()));
+  tracer::requireLaunchable(plan, *device_);
   if (!code_ || !code_->serves(plan.program)) {
     sites_.reset();
     code_.emplace(plan.program, temp_, emulator::Module::Hooks::TracedWithComparisons);
     sites_.emplace(*code_);
   }
   code_->resetVariables();
-  return PlanCount(plan, *code_, *sites_, progress).run(budget);
+  return PlanCount(plan, *runner_, *code_, *sites_, progress).run(budget);
 }
 
 }  // namespace seamscope::memory

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/plan/plan_runner.hpp"
 #include "core/trace/memory_cost.hpp"
 #include "gpu/tracer/traced_code.hpp"
 
@@ -16,7 +17,9 @@ class MemoryCounter {
 
  private:
   std::filesystem::path temp_;
-  /// Kept for the next plan, which in a sweep has the same kernels.
+  // These are kept for the next plan, which in a sweep has the same kernels and buffers.
+  std::unique_ptr<Device> device_;
+  std::optional<PlanRunner> runner_;
   std::optional<tracer::TracedCode> code_;
   std::optional<tracer::Sites> sites_;
 };
