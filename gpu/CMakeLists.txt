@@ -1,6 +1,8 @@
 add_library(seamscope_gpu STATIC)
 seamscope_add_folders(seamscope_gpu . crash loading sandbox)
 target_link_libraries(seamscope_gpu PUBLIC seamscope_check PRIVATE cereal::cereal ${CMAKE_DL_LIBS})
+# In one unit with devices.cpp, it would make every child process load the image codecs.
+set_source_files_properties(program_device.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # A kernel file such as edge_blur.cu ends with a function addEdgeBlur(), which kernels/catalog.cpp calls.
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cu)
