@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(TBB REQUIRED)
 include(GoogleTest)
 
 add_library(seamscope_test_support STATIC)
@@ -45,7 +46,7 @@ target_link_libraries(seamscope-pattern-bench PRIVATE seamscope_trials)
 if(EXISTS /dev/nvidiactl)
   set(beside_no_window PROPERTIES RESOURCE_LOCK display)
 endif()
-seamscope_add_tests(gpu_tests gpu LINKS seamscope_command seamscope_gpu Boost::context GTest::gmock_main
+seamscope_add_tests(gpu_tests gpu LINKS seamscope_command seamscope_gpu Boost::context TBB::tbb GTest::gmock_main
   ${beside_no_window})
 seamscope_add_tests(own_kernel_tests gpu/own
   LINKS seamscope_command seamscope_gpu GTest::gtest_main ${beside_no_window})

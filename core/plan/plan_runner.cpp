@@ -79,9 +79,9 @@ DeviceResult PlanRunner::runOnPoisons(const Plan& plan, const Image& input, cons
     std::erase_if(doubtful, [&](std::size_t index) {
       const bool isResult = index == 0;
       if (isResult && !again && recognize && recognize(result.judged().values)) return true;
-      if (!poisonSurvives(index, buffers_[searchedFor(plan.outputs[index])].view(), poison, progress))
+      if (isResult && marked.writes.bytes > 0 && !poisonSurvives(index, marks_->view(), poison, progress))
         return true;
-      return isResult && marked.writes.bytes > 0 && !poisonSurvives(index, marks_->view(), poison, progress);
+      return !poisonSurvives(index, buffers_[searchedFor(plan.outputs[index])].view(), poison, progress);
     });
     if (doubtful.empty()) return result;
   }

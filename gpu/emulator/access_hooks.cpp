@@ -7,18 +7,33 @@
 #include "gpu/emulator/comparison_hooks.hpp"
 #include "gpu/emulator/seeded_scheduler.hpp"
 #include "gpu/emulator/spinning.hpp"
+#include "gpu/emulator/watcher.hpp"
 
 using namespace seamscope::emulator;
 
 namespace {
 
-[[gnu::always_inline]] inline void report(const void* address, std::size_t bytes, std::size_t alignment,
-                                          Access access, const void* site) {
+[[gnu::noinline]] void report(const void* address, std::size_t bytes, std::size_t alignment, Access access,
+                              const void* site) {
   if (access == Access::VolatileRead) beforePoll(address, bytes);
   if (Watcher::active != nullptr) return Watcher::active->access(address, bytes, alignment, access, site);
   if (HostWatcher::watches(address)) return HostWatcher::report(address, bytes, access);
-  const bool reads = access == Access::Read || access == Access::VolatileRead;
-  SeededScheduler::beforeAccess(address, reads ? Access::Read : Access::Write, site, bytes);
+  SeededScheduler::beforeAccess(address, bytes, access != Access::Read && access != Access::VolatileRead,
+                                site);
+}
+
+/// Nearly all accesses come this way.
+template <std::size_t bytes, Access access>
+[[gnu::always_inline]] inline void reportPlain(const void* address, const void* site) {
+  constexpr bool writes = access == Access::Write;
+  if (Watcher* watcher = Watcher::active) {
+    if (watcher->passQuickly<bytes, writes>(address, site)) return;
+    return watcher->access(address, bytes, std::min<std::size_t>(bytes, 8), access, site);
+  }
+  if (!writes && SeededScheduler::mayReadOn(address)) [[likely]]
+    return;
+  if (SeededScheduler::isRunning()) return SeededScheduler::beforeAccess(address, bytes, writes, site);
+  if (HostWatcher::watches(address)) HostWatcher::report(address, bytes, access);
 }
 
 /// What -fsanitize=bounds and shift-exponent pass to their handlers.
@@ -49,12 +64,9 @@ struct OperandCheck {
   void name(const void* address) {                                                  \
     report(address, bytes, alignment, Access::access, __builtin_return_address(0)); \
   }
-#define DEFINE_PLAIN_HOOK(name, bytes, access)                                                              \
-  void name(const void* address) {                                                                          \
-    const void* site = __builtin_return_address(0);                                                         \
-    Watcher* watcher = Watcher::active;                                                                     \
-    if (watcher == nullptr || !watcher->passQuickly<bytes, Access::access == Access::Write>(address, site)) \
-      report(address, bytes, std::min(bytes, 8), Access::access, site);                                     \
+#define DEFINE_PLAIN_HOOK(name, bytes, access)                                \
+  void name(const void* address) {                                            \
+    reportPlain<bytes, Access::access>(address, __builtin_return_address(0)); \
   }
 // The compiler takes 16 bytes as aligned when they lie at a multiple of 8.
 #define DEFINE_HOOKS(bytes)                                                           \

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace seamscope::emulator {
@@ -14,19 +15,25 @@ struct AddressRange {
   }
 };
 
+inline bool anyContains(std::span<const AddressRange> ranges, const void* address) {
+  for (const AddressRange& range : ranges) {
+    if (range.contains(address)) return true;
+  }
+  return false;
+}
+
 /// The memory that a launch may touch, besides its threads' stacks and its dynamic shared memory.
 struct AddressFence {
   /// The static __shared__ variables of the calling core.
   AddressRange shared;
   std::vector<AddressRange> others;
 
-  bool allows(const void* address) {
-    for (std::size_t index = 0; index < others.size(); ++index) {
-      if (!others[index].contains(address)) continue;
-      if (index > 1) std::swap(others[index], others[index - 1]);  // those in use drift to the front
-      return true;
+  /// Among the others. It is empty if none has the address.
+  AddressRange find(const void* address) const {
+    for (const AddressRange& range : others) {
+      if (range.contains(address)) return range;
     }
-    return false;
+    return {};
   }
 };
 

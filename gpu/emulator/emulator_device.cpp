@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
-#include <numeric>
 
-#include <set>
 #include "core/support/parallel.hpp"
+#include "gpu/emulator/block_order.hpp"
 #include "gpu/emulator/fast_scheduler.hpp"
 #include "gpu/emulator/module.hpp"
-#include "gpu/emulator/seeded_scheduler.hpp"
 #include "gpu/emulator/texture.hpp"
+#include "gpu/emulator/watched_launch.hpp"
 #include "gpu/loading/loaded_program.hpp"
 #include "gpu/sandbox/sandbox.hpp"
 
@@ -21,31 +20,6 @@ using namespace emulator;
 
 double millisecondsSince(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
-
-/// Which block runs at each turn.
-class BlockOrder {
- public:
-  BlockOrder(std::uint64_t blocks, bool shake, std::mt19937_64& random)
-      : shuffled_(shake ? std::min(blocks, mostShuffled) : 0) {
-    std::iota(shuffled_.begin(), shuffled_.end(), 0);
-    std::shuffle(shuffled_.begin(), shuffled_.end(), random);
-  }
-  std::uint64_t operator[](std::uint64_t turn) const {
-    return turn < shuffled_.size() ? shuffled_[turn] : turn;
-  }
-
- private:
-  /// A user's grid can have more blocks than there is memory to list.
-  static constexpr std::uint64_t mostShuffled = 1 << 26;
-  std::vector<std::uint64_t> shuffled_;
-};
-
-/// The corners, where indices go wrong first, and others at random. The grid has more than `count`.
-std::set<std::uint64_t> sampleOfBlocks(const Extent& grid, std::uint64_t count, std::mt19937_64& random) {
-  std::set<std::uint64_t> blocks{0, grid.x - 1, grid.count() - grid.x, grid.count() - 1};
-  while (blocks.size() < count) blocks.insert(random() % grid.count());
-  return blocks;
 }
 
 class EmulatorDevice final : public Device {
@@ -127,40 +101,30 @@ class EmulatorDevice final : public Device {
                  Progress& progress) {
     const std::string& name = launch.launch->kernel;
     const std::optional<std::size_t> own = loaded_.indexOf(name);
-    const KernelCall call(
-        own ? loaded_.module().entry(*own) : (schedule.watch ? watchedKernels_ : kernels_).find(name).entry,
-        launch);
+    const KernelCall call(own ? loaded_.module().entry(*own) : kernels_.find(name).entry, launch);
     if (own && loaded_.program().sequential) return call.runThread();
+    if (schedule.watch && own) {
+      const Module& module = loaded_.module();
+      return runWatched({call, launch, schedule, *allocations_, &module, module.hooksSeeAll()}, random,
+                        progress, share);
+    }
+    if (schedule.watch) {
+      const KernelCall watched(watchedKernels_.find(name).entry, launch);
+      const KernelCall* unwatched = schedule.timeoutSeconds > 0 ? nullptr : &call;
+      return runWatched({watched, launch, schedule, *allocations_, nullptr, true, unwatched}, random,
+                        progress, share);
+    }
 
-    const BlockOrder order(call.blocks(), schedule.shake, random);
+    const BlockOrder order(*launch.launch, schedule.shake, random);
     const auto blocks = static_cast<std::int64_t>(call.blocks());
     const double blockShare = share / static_cast<double>(call.blocks());
-    if (schedule.watch) {
-      SeededScheduler scheduler(call, launch, random, own.has_value());
-      scheduler.mark(schedule.writes);
-      if (schedule.timeoutSeconds > 0) {
-        AddressFence fence = own ? loaded_.module().fence() : AddressFence();
-        fence.others.insert(fence.others.begin(), allocations_->begin(), allocations_->end());
-        scheduler.confine(fence, launch);
-      }
-      const bool sampled = schedule.mostBlocks > 0 && schedule.mostBlocks < call.blocks();
-      if (sampled) {
-        for (const std::uint64_t block : sampleOfBlocks(launch.launch->grid, schedule.mostBlocks, random))
-          scheduler.runBlock(block);
-      }
-      for (std::int64_t turn = 0; !sampled && turn < blocks; ++turn) {
-        scheduler.runBlock(order[turn]);
-        progress.advance(blockShare);
-      }
-      return;
-    }
     constexpr std::int64_t threadsPerTask = 8192;
     parallelFor(blocks, threadsPerTask / std::ssize(call.threads()),
                 [&](std::int64_t first, std::int64_t end) {
                   FastScheduler scheduler(call);
                   for (std::int64_t turn = first; turn < end; ++turn) {
                     progress.checkpoint();
-                    scheduler.runBlock(order[turn]);
+                    scheduler.runBlock(order.blockAt(turn));
                   }
                   progress.advance(blockShare * static_cast<double>(end - first));
                 });

@@ -6,18 +6,25 @@
 
 namespace seamscope::emulator {
 
+[[gnu::always_inline]] inline void FastScheduler::resume(Waiting& waiting) {
+  threadIdx = waiting.thread;
+  waiting.stop = waiting.fiber->resume();
+}
+
 void FastScheduler::runBlock(std::uint64_t block) {
   call_.enterBlock(block);
   started_ = 0;
+  const void* self = this;
   while (started_ < call_.threads().size()) {
     Fiber& fiber = Fiber::pooled(waiting_.size());
-    const Stop stop = fiber.start(runUnstartedThreads, this);
+    fiber.assign(runUnstartedThreads, &self);
+    const Stop stop = fiber.resume();
     if (stop != Stop::Finished) waiting_.push_back({&fiber, threadIdx, stop});
   }
   // Every thread has now paused or returned. Once none waits for its warp or spins, a GPU opens the barrier.
   while (!waiting_.empty()) {
     if (std::ranges::all_of(waiting_, [](const Waiting& waiting) { return waiting.stop == Stop::Barrier; })) {
-      std::ranges::for_each(waiting_, resume);
+      for (Waiting& waiting : waiting_) resume(waiting);
     } else {
       endWarpMeetings();
       for (Waiting& waiting : waiting_) {
@@ -26,11 +33,6 @@ void FastScheduler::runBlock(std::uint64_t block) {
     }
     std::erase_if(waiting_, [](const Waiting& waiting) { return waiting.stop == Stop::Finished; });
   }
-}
-
-void FastScheduler::resume(Waiting& waiting) {
-  threadIdx = waiting.thread;
-  waiting.stop = waiting.fiber->resume();
 }
 
 void FastScheduler::endWarpMeetings() {
@@ -46,13 +48,14 @@ void FastScheduler::endWarpMeetings() {
   for (const std::size_t rank : WarpMeetings::here().release(warps)) resume(*byRank[rank]);
 }
 
-void FastScheduler::runUnstartedThreads(void* scheduler) {
-  auto& self = *static_cast<FastScheduler*>(scheduler);
+void FastScheduler::runUnstartedThreads(const void* const* scheduler) {
+  auto& self = *static_cast<FastScheduler*>(const_cast<void*>(*scheduler));
   const std::vector<Index3>& threads = self.call_.threads();
   while (self.started_ < threads.size()) {
     threadIdx = threads[self.started_++];
     self.call_.runThread();
   }
+  Fiber::finish();
 }
 
 }  // namespace seamscope::emulator

@@ -22,7 +22,7 @@ class FastScheduler {
 
   static void resume(Waiting& waiting);
   void endWarpMeetings();
-  static void runUnstartedThreads(void* scheduler);
+  static void runUnstartedThreads(const void* const* scheduler);
 
   const KernelCall& call_;
   std::size_t started_ = 0;

@@ -1,8 +1,27 @@
 #include "gpu/emulator/fiber.hpp"
 
 #include <atomic>
-#include <memory>
-#include <vector>
+#include <deque>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
+#ifdef __x86_64__
+// A processor guesses where a return goes from the last few dozen calls. Hundreds of threads make their calls
+// before the first of them returns, so each of its returns would be guessed wrong, which costs more than most
+// kernels do. Code that is compiled with -mfunction-return=thunk-extern comes here, and returns by a jump.
+asm(R"(
+  .pushsection .text
+  .globl __x86_return_thunk
+  .type __x86_return_thunk, @function
+__x86_return_thunk:
+  lea 8(%rsp), %rsp
+  jmp *-8(%rsp)
+  .size __x86_return_thunk, . - __x86_return_thunk
+  .popsection
+)");
+#endif
 
 namespace seamscope::emulator {
 namespace {
@@ -16,24 +35,35 @@ std::atomic<std::size_t> fibers = 0;
 }  // namespace
 
 Fiber::Fiber()
-    : self_(std::allocator_arg, boost::context::fixedsize_stack(stackBytes),
-            [this, bytes = stackBytes](boost::context::fiber&& scheduler) -> boost::context::fiber {
-              stack_ = {static_cast<const char*>(__builtin_frame_address(0)) - bytes, bytes};
-              scheduler_ = std::move(scheduler);
-              while (task_ != nullptr) {
-                task_(argument_);
-                pause(Stop::Finished);
-              }
-              return std::move(scheduler_);
-            }) {
+    : memory_(std::make_unique_for_overwrite<std::byte[]>(stackBytes)), stack_{memory_.get(), stackBytes} {
   ++fibers;
 }
 
-// Boost would end it with an exception, which AddressSanitizer cannot follow on a stack that it does not
-// know.
 Fiber::~Fiber() {
   --fibers;
-  if (stop_ == Stop::Finished) start(nullptr, nullptr);
+}
+
+void Fiber::assign(Task task, const void* const* arguments) {
+#ifdef __SANITIZE_ADDRESS__
+  // The frames of a task that was dropped have left their marks.
+  if (task_ != nullptr) ASAN_UNPOISON_MEMORY_REGION(stack_.begin, stack_.bytes);
+#endif
+  task_ = task;
+  arguments_ = arguments;
+  self_.startAt(runTask, memory_.get() + stack_.bytes, stack_.bytes);
+}
+
+void Fiber::runTask() {
+  running->task_(running->arguments_);
+  finish();
+}
+
+#if defined(__x86_64__) && !defined(__clang__)
+[[gnu::function_return("thunk-extern")]]
+#endif
+[[gnu::noinline]] void
+Fiber::pauseAndReturn(Stop reason) {
+  pause(reason);
 }
 
 Fiber::Stacks Fiber::allStacks() {
@@ -45,9 +75,9 @@ void Fiber::deepenStacks() {
 }
 
 Fiber& Fiber::pooled(std::size_t number) {
-  thread_local std::vector<std::unique_ptr<Fiber>> pool;
-  while (pool.size() <= number) pool.push_back(std::make_unique<Fiber>());
-  return *pool[number];
+  thread_local std::deque<Fiber> pool;
+  while (pool.size() <= number) pool.emplace_back();
+  return pool[number];
 }
 
 }  // namespace seamscope::emulator

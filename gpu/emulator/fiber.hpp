@@ -1,18 +1,20 @@
 #pragma once
 
-#include <boost/context/fiber.hpp>
 #include <cstdint>
+#include <memory>
+
 #include "gpu/emulator/address_fence.hpp"
+#include "gpu/emulator/resume_point.hpp"
 
 namespace seamscope::emulator {
 
 /// Why a fiber gave its core back.
-enum class Stop : std::uint8_t { Finished, Barrier, WarpStep, GlobalStore, WarpMeeting, Spinning };
+enum class Stop : std::uint8_t { Finished, Barrier, WarpStep, GlobalStore, WarpMeeting, Spinning, GivenUp };
 
 /// A stack on which a CUDA thread can pause. It is reused from task to task, and never changes core.
 class Fiber {
  public:
-  using Task = void (*)(void*);
+  using Task = void (*)(const void* const* arguments);
 
   Fiber();
   ~Fiber();
@@ -29,18 +31,14 @@ class Fiber {
   /// Those of all cores. Each keeps as many as the largest block with a barrier that it has run.
   static Stacks allStacks();
 
-  /// The previous task must have finished.
-  Stop start(Task task, void* argument) {
-    task_ = task;
-    argument_ = argument;
-    return resume();
-  }
+  /// The task begins at the next resume(). One that has not finished is dropped, and is not unwound.
+  void assign(Task task, const void* const* arguments);
 
-  Stop resume() {
+  [[gnu::always_inline]] Stop resume() {
     running = this;
-    self_ = std::move(self_).resume();
+    scheduler.switchTo(self_);
     running = nullptr;
-    return stop_;
+    return lastStop;
   }
 
   /// Null outside a task.
@@ -56,21 +54,30 @@ class Fiber {
   }
 
   /// Called from within a task.
-  static void pause(Stop reason) {
-    Fiber& fiber = *running;
-    fiber.stop_ = reason;
-    fiber.scheduler_ = std::move(fiber.scheduler_).resume();
+  [[gnu::always_inline]] static void pause(Stop reason) {
+    lastStop = reason;
+    running->self_.switchTo(scheduler);
+  }
+  /// The same, but quicker where it is the last thing that a hook or a service does, and slower elsewhere.
+  static void pauseAndReturn(Stop reason);
+  /// Ends the task, as returning from it does.
+  [[gnu::always_inline]] static void finish() {
+    running->task_ = nullptr;
+    pause(Stop::Finished);
   }
 
  private:
-  static inline thread_local constinit Fiber* running = nullptr;
+  static void runTask();
 
+  static inline thread_local constinit Fiber* running = nullptr;
+  static inline thread_local constinit ResumePoint scheduler;
+  static inline thread_local constinit Stop lastStop = Stop::Finished;
+
+  ResumePoint self_;
   Task task_ = nullptr;
-  void* argument_ = nullptr;
-  Stop stop_ = Stop::Finished;
+  const void* const* arguments_ = nullptr;
+  std::unique_ptr<std::byte[]> memory_;
   AddressRange stack_;
-  boost::context::fiber scheduler_;
-  boost::context::fiber self_;
 };
 
 }  // namespace seamscope::emulator

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/plan/device.hpp"
+#include "gpu/emulator/fiber.hpp"
 #include "gpu/emulator/spinning.hpp"
 #include "gpu/language/thread_state.hpp"
 #include "gpu/loading/kernel_table.hpp"
@@ -34,6 +35,7 @@ class KernelCall {
 
   const std::vector<const void*>& arguments() const { return arguments_; }
   void runThread() const { runThread_(arguments_.data()); }
+  void assignThreadTo(Fiber& fiber) const { fiber.assign(runThread_, arguments_.data()); }
 
  private:
   static Index3 narrow(const Extent& extent) {

@@ -55,6 +55,13 @@ bool maySpinOnFlag(Tokens tokens) {
           std::ranges::adjacent_find(tokens, endsLoopWithoutStep) != tokens.end());
 }
 
+bool copiesMemory(Tokens tokens) {
+  return std::ranges::any_of(tokens, [](const Token& token) {
+    const auto has = [&](const char* name) { return token.text.find(name) != std::string::npos; };
+    return has("memcpy") || has("memmove") || has("memset");
+  });
+}
+
 std::vector<std::string> moduleOptions(const Program& program, Module::Hooks hooks) {
   const bool traced = hooks >= Module::Hooks::Traced;
   std::vector<std::string> options = traced ? tracedOptions() : kernelOptions();
@@ -81,8 +88,13 @@ std::vector<std::string> moduleOptions(const Program& program, Module::Hooks hoo
   }
   if (hooks == Module::Hooks::Watched || (!program.sequential && maySpinOnFlag(tokens)))
     options.insert(options.end(), {"-fsanitize=thread", "--param=tsan-distinguish-volatile=1"});
+#ifdef __x86_64__  // see __x86_return_thunk in fiber.cpp
+  if (hooks == Module::Hooks::Watched && program.build >= Build::Level1)
+    options.insert(options.end(), {"-mfunction-return=thunk-extern", "-fno-optimize-sibling-calls"});
+#endif
   if (hooks == Module::Hooks::None) return options;
-  options.insert(options.end(), {"-fno-tree-vectorize", "-fsanitize=float-cast-overflow"});
+  options.insert(options.end(),
+                 {"-DSEAMSCOPE_WATCHED", "-fno-tree-vectorize", "-fsanitize=float-cast-overflow"});
   if (castsPointers(tokens)) options.emplace_back("-fsanitize=alignment");
   return options;
 }
@@ -129,7 +141,8 @@ AddressRange Library::shared() const {
 }
 
 Module::Module(const Program& program, Hooks hooks, const std::filesystem::path& folder)
-    : library_(compile(program, hooks, folder)) {
+    : library_(compile(program, hooks, folder)),
+      hooksSeeAll_(program.build >= Build::Level1 && !copiesMemory(tokenize(program.source))) {
   for (std::size_t index = 0; index < program.variables.size(); ++index) {
     const auto* first = static_cast<const std::byte*>(table("seamscopeVariables")[index]);
     firstValues_.emplace_back(first, first + program.variables[index].bytes);

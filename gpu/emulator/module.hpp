@@ -57,6 +57,9 @@ class Module {
 
   const Library& library() const { return library_; }
   std::size_t sharedBytes() const { return library_.sharedBytes(); }
+  /// Whether a watched build reports every access. An unoptimised one has no hook for a struct that a call
+  /// passes, and none has a hook for memcpy or memset.
+  bool hooksSeeAll() const { return hooksSeeAll_; }
   /// Its own memory, with the shared memory of the calling core.
   AddressFence fence() const { return {library_.shared(), library_.segments()}; }
 
@@ -64,6 +67,7 @@ class Module {
   void* const* table(const char* name) const { return static_cast<void* const*>(library_.symbol(name)); }
 
   Library library_;
+  bool hooksSeeAll_;
   std::vector<std::vector<std::byte>> firstValues_;
 };
 

@@ -13,16 +13,21 @@
 #include "gpu/emulator/seeded_scheduler.hpp"
 #include "gpu/emulator/spinning.hpp"
 #include "gpu/emulator/stopping.hpp"
+#include "gpu/emulator/watcher.hpp"
 
 namespace seamscope::emulator {
 namespace {
 
+[[gnu::noinline]] void waitUnderWatcher(Watcher& watcher, const void* site) {
+  watcher.waitAtBarrier(site);
+  Fiber::pause(Stop::Barrier);
+  watcher.leaveBarrier();
+}
+
 void waitAtBarrier(const void* site) {
   lastSite = site;
   Watcher* watcher = Watcher::active;
-  if (watcher != nullptr) watcher->waitAtBarrier(site);
-  Fiber::pause(Stop::Barrier);
-  if (watcher != nullptr) watcher->leaveBarrier();
+  watcher != nullptr ? waitUnderWatcher(*watcher, site) : Fiber::pauseAndReturn(Stop::Barrier);
 }
 
 template <typename Word>
@@ -85,7 +90,7 @@ void beforeAtomic(const void* address, unsigned bytes, AtomicKind kind, Scope sc
   beforePoll(address, bytes);
   if (Watcher::active != nullptr)
     Watcher::active->atomic(address, bytes, kind, scope, __builtin_return_address(0));
-  SeededScheduler::beforeAtomic(address, __builtin_return_address(0));
+  SeededScheduler::beforeAtomic(address, bytes, __builtin_return_address(0));
 }
 
 bool compareAndSwap(void* address, void* expected, const void* desired, unsigned bytes) {
@@ -105,6 +110,7 @@ void noteHostOverload(const char* function) {
 }
 
 int print(const char* format, ...) {
+  Speculation::requireOwnTurn();
   va_list values;
   va_start(values, format);
   const int count = std::vprintf(format, values);

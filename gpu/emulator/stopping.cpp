@@ -1,6 +1,7 @@
 #include "gpu/emulator/stopping.hpp"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -11,8 +12,10 @@
 #include <cstdlib>
 #include <vector>
 
+#include "gpu/emulator/block_order.hpp"
 #include "gpu/emulator/fiber.hpp"
 #include "gpu/emulator/module.hpp"
+#include "gpu/emulator/speculation.hpp"
 #include "gpu/emulator/watcher.hpp"
 #include "gpu/language/thread_state.hpp"
 
@@ -20,6 +23,16 @@ namespace seamscope::emulator {
 namespace {
 
 CrashReport* crashReport = nullptr;
+/// By rank, and 0 where there is none. Only a child process fills it in, and that runs one launch at a time.
+std::array<std::atomic<pthread_t>, BlockOrder::mostBatchesInRound> busyCores;
+
+/// Returns false where the calling core is the one to answer.
+bool passTimeoutOn() {
+  for (const pthread_t core : busyCores) {
+    if (core != 0) return core != pthread_self() && pthread_kill(core, SIGALRM) == 0;
+  }
+  return false;
+}
 
 void setLine(CodeSite& site, const char* file, int line) {
   std::snprintf(site.file.data(), site.file.size(), "%s", file);
@@ -39,6 +52,7 @@ void setInstruction(CodeSite& site, const void* instruction) {
 /// Only the first of several threads that fail at once gets to speak.
 CrashReport& beginReport(Fault::Kind kind, const char* action) {
   static std::atomic_flag taken;
+  if (kind != Fault::Kind::Timeout) Speculation::requireOwnTurn();
   if (crashReport == nullptr) std::abort();  // not a child process
   while (taken.test_and_set()) pause();
   crashReport->kind = kind;
@@ -59,6 +73,7 @@ CrashReport& beginReport(Fault::Kind kind, const char* action) {
 }
 
 void onSignal(int signal, siginfo_t* info, void* context) {
+  if (signal == SIGALRM && passTimeoutOn()) return;
   const auto [instruction, stack] = interruptedAt(context);
   using enum Fault::Kind;
   if (Watcher::active != nullptr && (signal == SIGFPE || signal == SIGILL || signal == SIGTRAP))
@@ -97,6 +112,16 @@ void giveSignalsAStack() {
   sigaltstack(&stack, nullptr);
 }
 
+BusyCore::BusyCore(std::size_t rank) : rank_(rank) {
+  if (crashReport == nullptr) return;
+  giveSignalsAStack();
+  busyCores.at(rank_) = pthread_self();
+}
+
+BusyCore::~BusyCore() {
+  busyCores[rank_] = 0;
+}
+
 void catchFaults(CrashReport& report) {
   crashReport = &report;
   Fiber::deepenStacks();
@@ -120,11 +145,13 @@ void stopKernel(Fault::Kind kind, const char* action, const char* file, int line
   endCrashReport();
 }
 
-/// How the records that -fsanitize=alignment and float-cast-overflow pass to their handlers begin.
-struct SanitizerSite {
-  const char* file;
-  int line;
-};
+void reportConversion(const SanitizerSite& site) {
+  if (Speculation* speculation = Speculation::active) {
+    if (speculation->conversion == nullptr) speculation->conversion = &site;
+  } else if (crashReport != nullptr && crashReport->conversion.line == 0) {
+    setLine(crashReport->conversion, site.file, site.line);
+  }
+}
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the compiler chooses these names
 extern "C" void __ubsan_handle_type_mismatch_v1(const SanitizerSite* site, const void* /*address*/) {
@@ -132,8 +159,7 @@ extern "C" void __ubsan_handle_type_mismatch_v1(const SanitizerSite* site, const
 }
 
 extern "C" void __ubsan_handle_float_cast_overflow(const SanitizerSite* site, const void* /*value*/) {
-  if (crashReport != nullptr && crashReport->conversion.line == 0)
-    setLine(crashReport->conversion, site->file, site->line);
+  reportConversion(*site);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

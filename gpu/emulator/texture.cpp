@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "gpu/emulator/seeded_scheduler.hpp"
 #include "gpu/emulator/stopping.hpp"
 #include "gpu/emulator/watcher.hpp"
 #include "gpu/language/services.hpp"
@@ -92,6 +93,7 @@ void addTexel(const Texture& texture, const std::array<std::int64_t, 3>& index, 
   Watcher* watcher = Watcher::active;
   if (watcher != nullptr && !(bytes * count == 4 && watcher->passQuickly<4, false>(texel, site)))
     watcher->access(texel, bytes * count, 1, Access::Read, site);
+  SeededScheduler::beforeAccess(texel, bytes * count, false, site);
   for (std::size_t lane = 0; lane < count; ++lane)
     lanes[lane] += weight * sampleAt(texel + lane * bytes, texture);
 }

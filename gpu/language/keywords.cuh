@@ -13,9 +13,13 @@
 #ifdef SEAMSCOPE_TRACED
 // The arrays lie far apart, so that an index past the end of one does not pass for an index into the next.
 #define __shared__ thread_local __attribute__((aligned(65536)))
-#define __global__ __attribute__((flatten))
 #else
 #define __shared__ thread_local
+#endif
+// A struct that a call passes or returns gets no hook.
+#if defined(SEAMSCOPE_TRACED) || defined(SEAMSCOPE_WATCHED)
+#define __global__ __attribute__((flatten))
+#else
 #define __global__
 #endif
 #define __forceinline__ inline

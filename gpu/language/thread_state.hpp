@@ -2,10 +2,11 @@
 
 namespace seamscope::emulator {
 
+/// With default values, g++ would not take one that is const for a constant.
 struct Index3 {
-  unsigned x = 0;
-  unsigned y = 0;
-  unsigned z = 0;
+  unsigned x;
+  unsigned y;
+  unsigned z;
 };
 
 inline constexpr unsigned long sharedMemoryBytes = 49152;
@@ -21,7 +22,7 @@ enum class AtomicKind : unsigned char { Update, Compare, Exchange };
 
 // CUDA's built-in variables, which a loaded kernel reaches without a call. Whoever starts or resumes a thread
 // sets them.
-#ifdef SEAMSCOPE_PROGRAM  // the compiler puts no hook before a constant
+#if defined(SEAMSCOPE_PROGRAM) || defined(SEAMSCOPE_WATCHED)  // the compiler puts no hook before a constant
 #define BUILT_IN [[gnu::tls_model("initial-exec")]] extern thread_local __constinit const
 #else
 #define BUILT_IN [[gnu::tls_model("initial-exec")]] extern thread_local constinit

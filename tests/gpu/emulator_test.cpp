@@ -20,10 +20,10 @@ class Emulator : public testing::TestWithParam<bool> {
     const BoundLaunch bound{&planned};
     const KernelCall call({.runThread = kernel}, bound);
     std::mt19937_64 random(1);
-    SeededScheduler seeded(call, bound, random);
+    SeededScheduler seeded({call, bound}, random);
     FastScheduler fast(call);
     for (std::uint64_t each = 0; each < call.blocks(); ++each)
-      GetParam() ? seeded.runBlock(each) : fast.runBlock(each);
+      GetParam() ? void(seeded.runBlock(each)) : fast.runBlock(each);
   }
 };
 INSTANTIATE_TEST_SUITE_P(, Emulator, testing::Bool(),
