@@ -8,6 +8,7 @@
 #include "core/check/cross_checks.hpp"
 #include "core/check/gpu_guard.hpp"
 #include "core/check/parts.hpp"
+#include "core/check/race_probe.hpp"
 #include "core/check/runs.hpp"
 #include "core/check/skipped_store.hpp"
 #include "core/check/tracing.hpp"
@@ -98,8 +99,10 @@ Outcome Checker::runPipeline(const Job& job, const PrepareRequest& request, Prep
   job.workload->prepare(request, work);
   const std::optional<Region> judged = request.judgedIn(work.plan.resultBuffer().picture());
   job.isTraced() ? tracing_->start(work, request.device) : tracing_->forgo();
-  const Schedule schedule{
-      .shake = job.isShaken(), .watch = work.watched, .seed = runsKernel ? job.seed.value_or(newSeed()) : 0};
+  const bool plain = isPlainRunEnough(job, work, request);
+  const Schedule schedule{.shake = job.isShaken() && !plain,
+                          .watch = work.watched && !plain,
+                          .seed = runsKernel ? job.seed.value_or(newSeed()) : 0};
   const Runs runs{job, request, work, schedule, runnerFor(work.plan, request.device), observer, judged};
 
   // 2. Run once, and compare the result with its reference.
