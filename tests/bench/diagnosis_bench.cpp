@@ -1,32 +1,70 @@
 #include "tests/bench/diagnosis_bench.hpp"
 
+#include <sys/resource.h>
+
 #include "core/array/convert.hpp"
 #include "core/check/checker.hpp"
 #include "core/files/save_image.hpp"
 #include "core/trace/trace_request.hpp"
 #include "gpu/devices.hpp"
 #include "tests/bench/measuring.hpp"
-#include "tests/support/files.hpp"
 #include "tests/support/images.hpp"
 #include "tests/support/program.hpp"
 
 namespace seamscope::test {
 namespace {
 
-void benchCommand(const std::string& what, const std::vector<std::string>& arguments) {
+using Arguments = std::vector<std::string>;
+
+/// Medians, in seconds.
+struct Cost {
+  double wall = 0;
+  double cpu = 0;
   double peakBytes = 0;
-  report("  " + what, 3, [&](int) {
+};
+
+double cpuSecondsOfChildren() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+Cost costOf(Arguments arguments, const Arguments& more, int status) {
+  arguments.insert(arguments.end(), more.begin(), more.end());
+  arguments.insert(arguments.end(), {"--device", "emulator"});
+  std::array<double, 3> wall{};
+  std::array<double, 3> cpu{};
+  double peakBytes = 0;
+  for (std::size_t run = 0; run < wall.size(); ++run) {
+    const double before = cpuSecondsOfChildren();
     const Stopwatch watch;
     const ProgramResult result = runSeamscope(arguments);
-    if (result.status != 1) throw Error(result.output + result.errors);
+    if (result.status != status) throw Error(result.output + result.errors);
+    wall[run] = watch.milliseconds() / 1000;
+    cpu[run] = cpuSecondsOfChildren() - before;
     peakBytes = std::max(peakBytes, result.peakBytes);
-    return watch.milliseconds();
-  });
-  fmt::print("{:<72}{:>9.0f} MB\n", "    its largest process", peakBytes / 1e6);
+  }
+  std::ranges::sort(wall);
+  std::ranges::sort(cpu);
+  return {wall[1], cpu[1], peakBytes};
+}
+
+/// Each of the `faulty` takes the place of `twin` as the command's last word.
+void benchAgainstTwin(const Arguments& command, const std::string& twin, const Arguments& faulty) {
+  const Cost correct = costOf(command, {twin}, 0);
+  const auto print = [&](const std::string& name, const Cost& cost) {
+    fmt::print("  {:<6}{:<30}{:>8.2f}{:>8.1f}{:>8.2f}{:>8.1f}{:>8.0f}\n", command[0], name, cost.wall,
+               cost.wall / correct.wall, cost.cpu, cost.cpu / correct.cpu, cost.peakBytes / 1e6);
+    std::fflush(stdout);
+  };
+  print(twin, correct);
+  for (const std::string& name : faulty) print("  " + name, costOf(command, {name}, 1));
 }
 
 /// The trace and then the detectors, where a check has the trace run beside the kernel.
-void benchAlone(const Job& job) {
+void benchAlone(const std::string& variant, const Image& image) {
+  const Job job{.image = image, .workload = FilterWorkload(variant)};
   Devices devices;
   Device& device = devices.open("auto");
   const Outcome outcome = Checker().check(job, device);
@@ -36,7 +74,7 @@ void benchAlone(const Job& job) {
     return withInput(builtIn.variant->plan(call, outcome.used.block), call.image);
   };
   const TraceRequest request{planFor(Region::of(job.image.layout())), planFor};
-  report("  the diagnosis alone", 3, [&](int) {
+  report(fmt::format("the diagnosis of {}, {}", variant, describe(image.layout())), 3, [&](int) {
     const Stopwatch watch;
     Progress progress;
     Evidence evidence = outcome.evidence;
@@ -48,18 +86,29 @@ void benchAlone(const Job& job) {
 
 }  // namespace
 
-void benchDiagnosis(const std::filesystem::path& file, const Layout& layout) {
-  const Image image = noise(layout);
-  saveImage(file, image);
-  for (const auto& [filter, variant] :
-       {std::pair{"gradient", "in-place"}, {"triangular", "missing-barrier"}, {"triangular", "no-halo"}}) {
-    fmt::print("{}/{}, {}\n", filter, variant, describe(layout));
-    benchAlone({.image = image, .workload = FilterWorkload(fmt::format("{}/{}", filter, variant))});
-    benchCommand("the whole check", {"check", file, "--filter", filter, "--variant", variant});
+void benchDiagnosis(const Layout& layout) {
+  for (const char* variant : {"gradient/in-place", "triangular/missing-barrier", "triangular/no-halo"})
+    benchAlone(variant, noise(layout));
+}
+
+void benchTwins(const std::filesystem::path& file, const Layout& layout) {
+  saveImage(file, noise(layout));
+  fmt::print("{:<38}{:>8}{:>8}{:>8}{:>8}{:>8}\n", describe(layout), "seconds", "ratio", "CPU s", "ratio",
+             "MB");
+  const Arguments builtIn{"check", file, "--filter"};
+  benchAgainstTwin(builtIn, "gradient/plain", {"gradient/in-place"});
+  benchAgainstTwin(builtIn, "triangular/tiled", {"triangular/missing-barrier", "triangular/no-halo"});
+
+  const std::string source = SEAMSCOPE_SOURCE "/tests/bench/twins.cu";
+  benchAgainstTwin({"check", file, "--kernel", source, "--as", "f32", "--against", "gradient", "--entry"},
+                   "gradient", {"gradientInPlace"});
+  benchAgainstTwin({"check", file, "--kernel", source, "--block", "16x16", "--against", "box", "--set",
+                    "radius=1", "--entry"},
+                   "blur", {"blurWithoutBarrier", "blurWithoutHalo", "blurThatWraps"});
+  if (layout.channels == 1) {
+    benchAgainstTwin({"sweep", file, "--blocks", "16x16,32x8", "--filter"}, "triangular/tiled",
+                     {"triangular/no-halo"});
   }
-  fmt::print("a user's kernel that is off centre, {}\n", describe(layout));
-  benchCommand("the whole check", {"check", file, "--kernel", example("mistakes/pixels.cu"), "--entry",
-                                   "offCentre", "--reference-function", "boxOnCpu"});
 }
 
 }  // namespace seamscope::test

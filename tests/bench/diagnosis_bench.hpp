@@ -6,6 +6,11 @@
 
 namespace seamscope::test {
 
-void benchDiagnosis(const std::filesystem::path& file, const Layout& layout);
+/// The trace and the detectors alone.
+void benchDiagnosis(const Layout& layout);
+
+/// Whole commands on the emulator, for faulty kernels beside their correct twins. It saves its image as
+/// `file`.
+void benchTwins(const std::filesystem::path& file, const Layout& layout);
 
 }  // namespace seamscope::test

@@ -1,5 +1,5 @@
 // Measures the figures of docs/performance.md on this machine. It needs a display.
-// usage: seamscope-bench [start|check|diagnosis|emulator|window|sweep|frames|edit|stage|program]
+// usage: seamscope-bench [start|check|twins|diagnosis|emulator|window|sweep|frames|edit|stage|program]
 #include <fmt/core.h>
 
 #include <QApplication>
@@ -84,9 +84,12 @@ int main(int argc, char** argv) {
   const auto wanted = [&](std::string_view part) { return argc < 2 || argv[1] == part; };
   if (wanted("start")) benchFirstPicture();
   if (wanted("check")) benchLargeCheck(folder / "large.npy");
+  if (wanted("twins")) {
+    for (const Layout& layout : {grey4K, rgb4K}) benchTwins(folder / "twins.npy", layout);
+  }
   if (wanted("diagnosis")) {
     for (const Layout& layout : {Layout{512, 512}, Layout{512, 512, 3}, grey4K, rgb4K})
-      benchDiagnosis(folder / "faulty.npy", layout);
+      benchDiagnosis(layout);
   }
   if (wanted("emulator")) benchEmulator();
   if (wanted("window")) {
