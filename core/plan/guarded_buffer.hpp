@@ -26,6 +26,8 @@ class GuardedBuffer {
   void fill(std::byte value);
   /// Does nothing when the buffer already holds this image.
   void upload(const Image& image);
+  /// For a buffer that kernels will write to, so that the next upload is not skipped.
+  void forgetUpload() { uploaded_ = {}; }
 
   /// Counts the damage to guards and padding since they were set, and repairs the guards. A store of
   /// up to `widestStore` bytes may start in a row and end in its padding, so that alone is no damage.

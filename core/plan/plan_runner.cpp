@@ -144,6 +144,7 @@ void PlanRunner::reset(const Plan& plan, const Image& input, std::byte poison) {
       buffer.fill(planned.contents == Contents::Poison ? poison : std::byte{0});
     if (planned.contents == Contents::Input || planned.contents == Contents::Copy)
       buffer.upload(planned.image.empty() ? input : planned.image);
+    if (planned.contents == Contents::Copy) buffer.forgetUpload();
   }
 }
 
