@@ -10,7 +10,6 @@ constexpr std::array preparedDistances{0, 1, -1, 2, 3, 4};
 
 TourScene inBlocksOf(TourScene scene, BlockSize block) {
   scene.job.block = block;
-
   return scene;
 }
 
@@ -78,6 +77,7 @@ void Presentation::runAgain() {
   TourScene scene = draft();
   if (!scene.image.files.empty()) scene.image.open = {};
   reloadSources(scene.job);
+  if (scene.program) ++scene.program->revision;
   settings_.clear();
   result_ = nullptr;
   change(std::move(scene));
@@ -91,8 +91,8 @@ Presentation::Setting Presentation::settingOf(const TourScene& scene) {
 BlockSize Presentation::blockBeside(int direction) const {
   const std::vector<BlockSize>& blocks = defaultSweepBlocks();
   const auto count = std::ssize(blocks);
-  const BlockSize now = result_ && result_->failure.isEmpty() ? result_->outcome().used.block
-                                                              : scene_.job.block.value_or(BlockSize());
+  const BlockSize now = result_ && result_->hasOutcome() ? result_->outcome().used.block
+                                                         : scene_.job.block.value_or(BlockSize());
   const auto place = std::ranges::find(blocks, now) - blocks.begin();
   return blocks.at(place == count && direction > 0 ? 0 : (place + count + direction) % count);
 }

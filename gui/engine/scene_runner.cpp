@@ -1,10 +1,14 @@
 #include "gui/engine/scene_runner.hpp"
 
+#include "core/history/explanation.hpp"
+#include "core/history/job_historian.hpp"
 #include "core/options/job_text.hpp"
+#include "core/replay/capture_historian.hpp"
 #include "gui/engine/gl/opengl.hpp"
 #include "gui/engine/job_tools.hpp"
 #include "gui/model/jobs.hpp"
 #include "gui/model/qt_types.hpp"
+#include "gui/model/tour/scene_code.hpp"
 
 namespace seamscope {
 namespace {
@@ -56,6 +60,26 @@ void finishPictures(JobResult& job, const ViewSettings& view, PictureMaker& make
   if (mapped != findings.end()) pictures.risk = maker.riskOf(mapped->map);
 }
 
+/// Of the pinned pixel, or else of one at which the finding shows.
+Explanation historyIn(const SceneResult& result, std::optional<Pixel> pixel, Device& emulator,
+                      Progress& progress) {
+  const Outcome& outcome = result.outcome();
+  const Region image = Region::of(outcome.resultLayout());
+  const CapturedBuffer* buffer = result.buffer();
+  const std::vector<Finding>& findings = outcome.diagnosis.findings;
+  if (!pixel && !findings.empty()) pixel = findings.front().example;
+  if (!pixel && buffer == nullptr) pixel = outcome.evidence.difference.placeOfDefect();
+  const Pixel place = image.nearest(pixel.value_or(Pixel{image.width / 2, image.height / 2}));
+  if (buffer == nullptr) {
+    JobHistorian historian(outcome, emulator.sandbox().trialTracer());
+    return explain(historian, historian.addressInResult(place), progress);
+  }
+  CaptureHistorian historian(buffer->program, emulator);
+  historian.setShape(buffer->shown.buffer, buffer->shownShape);
+  return explain(historian, {buffer->shown.buffer, buffer->shown.event + 1, buffer->pixelInBuffer(place)},
+                 progress);
+}
+
 }  // namespace
 
 void SceneRunner::run(TourScene scene, std::shared_ptr<const SceneResult> earlier, Done done) {
@@ -83,9 +107,11 @@ Document SceneRunner::open(const SceneImage& image) {
 SceneResult SceneRunner::compute(const TourScene& scene, const SceneResult* earlier, JobTools& tools,
                                  Progress& progress) {
   const ViewSettings& view = scene.viewSettings;
-  SceneResult result{.document = earlier != nullptr ? earlier->document : open(scene.image),
-                     .overVariants = !scene.variants.empty()};
-  Job job = jobOf(scene, result.document, device_);
+  SceneResult result{.overVariants = !scene.variants.empty()};
+  if (scene.textOnly) return result;
+  if (!scene.program) result.document = earlier != nullptr ? earlier->document : open(scene.image);
+  Job job = scene.program ? programs_.jobOf(*scene.program, device_, result, progress)
+                          : jobOf(scene, result.document, device_);
   if (scene.pass) job = stoppedAt(job, *scene.pass);
   PictureMaker& maker = tools.maker ? *tools.maker : tools.maker.emplace();
   maker.pool().dropIdle();
@@ -96,10 +122,15 @@ SceneResult SceneRunner::compute(const TourScene& scene, const SceneResult* earl
   } else {
     result.jobs = {runOnce(job, earlier, tools, progress)};
   }
+  if (scene.program) turnToEvent(result);
   if (!view.times) {
     for (JobResult& each : result.jobs) finishPictures(each, view, maker);
   }
-  if (!scene.isSeries()) result.code = codeOf(scene, result.outcome());
+  addCode(scene, result);
+  if (view.history) {
+    result.history = std::make_shared<const Explanation>(
+        historyIn(result, view.pin, tools.devices.open("emulator"), progress));
+  }
   gl().glFinish();
   return result;
 }

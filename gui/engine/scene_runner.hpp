@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/engine/job_worker.hpp"
+#include "gui/engine/scene_program.hpp"
 #include "gui/model/tour/scene_result.hpp"
 
 namespace seamscope {
@@ -24,8 +25,9 @@ class SceneRunner {
                       Progress& progress);
 
   const std::string device_;
-  /// The last image that was generated. Only the worker's thread uses it.
+  // Only the worker's thread uses these two. The image is the last one that was generated.
   SceneImage generated_;
+  ScenePrograms programs_;
   JobWorker worker_{"scenes"};
 };
 

@@ -47,8 +47,9 @@ void benchPresentation() {
     return time;
   });
   press(slides, Qt::Key_Home);
+  press(slides, Qt::Key_Right);
   speakUntilReady(presentation);
-  report("a zoom on its first scene", 10,
+  report("a zoom on its second scene", 10,
          [&](int run) { return press(slides, run % 2 == 0 ? Qt::Key_Plus : Qt::Key_Minus); });
   const auto whenIdle = [&](Qt::Key key) {
     while (presentation.progress() != nullptr) QApplication::processEvents(QEventLoop::WaitForMoreEvents);

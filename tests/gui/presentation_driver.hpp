@@ -35,8 +35,8 @@ class PresentationTest : public WindowTest {
   }
 
   /// Saves the scenes as talk.toml, and presents it.
-  void present(const std::string& scenes) {
-    writeFile(folder / "talk.toml", "version = 1\n" + scenes);
+  void present(const std::string& scenes, int version = 1) {
+    writeFile(folder / "talk.toml", "version = " + std::to_string(version) + '\n' + scenes);
     window->tours().setTour(loadTour(folder / "talk.toml"));
     press(Qt::Key_F11, Qt::ShiftModifier);
     waitForSlide();

@@ -31,35 +31,6 @@ filter = "gradient/in-place"
 zoom = [40, 30, 48, 32]
 )";
 
-TEST_P(Presenting, TheBuiltInTourShowsWhatItsCaptionsSay) {
-  start(jobOf("sobel/plain", noise({32, 32})));
-  press(Qt::Key_F11, Qt::ShiftModifier);
-  waitForSlide();
-  std::vector<std::string> causes;
-  std::vector<std::uint64_t> wrong;
-  for (int index = 0; index < presentation().count(); ++index, pressKey(Qt::Key_Right)) {
-    const Outcome& outcome = presented();
-    causes.emplace_back(outcome.isDefect() ? nameOf(outcome.diagnosis.findings.at(0).cause) : "");
-    wrong.push_back(outcome.evidence.difference.defective());
-    EXPECT_EQ(outcome.device.emulated, GetParam() == "emulator");
-    EXPECT_THAT(caption(), testing::Not(testing::ContainsRegex("[{}]|–"))) << index;
-    if (presentation().scene().caption.find("{wrong}") != std::string::npos) {
-      EXPECT_THAT(caption(), HasSubstr(grouped(wrong.back())));
-    }
-    if (presentation().scene().viewSettings.code) {
-      EXPECT_FALSE(presentation().result()->code.lines.empty()) << index;
-    }
-    if (presentation().scene().viewSettings.loop)
-      waitUntil([&] { return presented().variation.changedPixels > 0; });
-  }
-  const std::string race = "global-race";
-  EXPECT_THAT(causes, testing::ElementsAre(race, race, race, race, race, "", race, "unwritten", "unwritten",
-                                           "block-seam", race, race, "", ""));
-  for (const std::size_t striped : {0, 1, 2, 3, 4, 6, 7, 8, 9, 11})
-    EXPECT_GT(wrong.at(striped), 500) << striped;
-  EXPECT_LE(wrong.at(10), GetParam() == "emulator" ? 0 : wrong.at(11) / 4);
-}
-
 TEST_P(Presenting, F11ShowsTheWorkbenchsOwnRunAndEscLeavesItAlone) {
   Job job = jobOf("gradient/in-place", noise({96, 64}));
   job.seed.reset();

@@ -173,7 +173,7 @@ TEST(TourFile, AMistakeIsReportedWithItsLine) {
            {"[[scene]]\nfilter = 'sobbel'", "5: "},
            {"[[scene]]\nkernel = { source = 'a.cu', timeout = 0 }", "5: '0' is no timeout"}})
     EXPECT_THAT(mistakeIn(start + line), HasSubstr("talk.toml:" + words)) << line;
-  EXPECT_THAT(mistakeIn("version = 2\n[[scene]]"), HasSubstr("is of version 2"));
+  EXPECT_THAT(mistakeIn("version = 3\n[[scene]]"), HasSubstr("is of version 3"));
   EXPECT_THAT(mistakeIn("# talk\nversion = '1'\n[[scene]]"), HasSubstr(":2: The version is a number"));
   EXPECT_THAT(mistakeIn("[[scene]]"), HasSubstr("starts with 'version = 1'"));
   EXPECT_THAT(mistakeIn("version = 1"), HasSubstr("has no [[scene]]"));

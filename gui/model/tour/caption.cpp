@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <QRegularExpression>
+#include "core/capture/descriptions.hpp"
 #include "core/options/job_text.hpp"
 #include "core/report/sweep_report.hpp"
 #include "core/report/text_report.hpp"
@@ -14,6 +15,8 @@ namespace seamscope {
 namespace {
 
 constexpr const char* absent = "–";
+/// A dash would read as a part of the sentence.
+constexpr const char* noLine = "unknown";
 
 const Difference& differenceOf(const SceneResult& result) {
   return result.outcome().evidence.difference;
@@ -38,9 +41,27 @@ std::vector<std::pair<double, std::string>> rankingOf(const SceneResult& result)
   return ranking;
 }
 
+std::string kernelOf(const SceneResult& result) {
+  const ProgramEvent* event = result.event();
+  return event != nullptr ? event->name : result.outcome().job.workload->name();
+}
+
+bool needsVersion2(const std::string& figure) {
+  return figure == "event" || figure == "buffer";
+}
+
 const std::map<std::string, std::function<std::string(const SceneResult&)>>& figures() {
   static const std::map<std::string, std::function<std::string(const SceneResult&)>> all{
-      {"kernel", [](const SceneResult& result) { return result.outcome().job.workload->name(); }},
+      {"kernel", kernelOf},
+      {"event",
+       [](const SceneResult& result) {
+         return result.buffer() != nullptr ? std::to_string(result.eventIndex) : absent;
+       }},
+      {"buffer",
+       [](const SceneResult& result) {
+         const std::string name = result.outcome().job.workload->judgedBuffer();
+         return name.empty() ? "the result" : name;
+       }},
       {"block", [](const SceneResult& result) { return blockName(result.outcome().used.block); }},
       {"size",
        [](const SceneResult& result) {
@@ -61,10 +82,7 @@ const std::map<std::string, std::function<std::string(const SceneResult&)>>& fig
                                                                         : nameOf(findingOf(result).cause));
        }},
       {"line",
-       [](const SceneResult& result) {
-         const Finding finding = findingOf(result);
-         return finding.places.empty() ? absent : std::to_string(finding.places.front().source.line);
-       }},
+       [](const SceneResult& result) { return result.line > 0 ? std::to_string(result.line) : noLine; }},
       {"runs", [](const SceneResult& result) { return grouped(result.outcome().variation.runs); }},
       {"changed",
        [](const SceneResult& result) { return grouped(result.outcome().variation.changedPixels); }},
@@ -96,7 +114,13 @@ QString withNames(const QString& text, const std::function<std::string(const std
 }
 
 std::string ownSentence(const TourScene& scene, const SceneResult& result) {
-  if (!result.failure.isEmpty()) return "";
+  if (!result.hasOutcome()) return "";
+  if (const ProgramEvent* event = result.event()) {
+    if (scene.viewSettings.verdict && result.concernsEvent) return findingOf(result).message;
+    return fmt::format("Event {}: {}", result.eventIndex,
+                       titleOf(*event, result.buffer()->program->capture()));
+  }
+  if (!scene.viewSettings.verdict) return "";
   if (scene.isSeries()) return result.summary().toStdString() + '.';
   const Outcome& outcome = result.outcome();
   if (outcome.isDefect()) return findingOf(result).message;
@@ -106,11 +130,15 @@ std::string ownSentence(const TourScene& scene, const SceneResult& result) {
 
 }  // namespace
 
-void requireKnownFigures(const std::string& caption) {
-  withNames(toQString(caption), [](const std::string& name, bool doubled) {
+void requireKnownFigures(const std::string& caption, int version) {
+  withNames(toQString(caption), [version](const std::string& name, bool doubled) {
+    if (!doubled && version == 1 && needsVersion2(name))
+      throw Error(fmt::format("The figure {{{}}} needs 'version = 2' at the top of the file.", name));
     if (doubled || figures().contains(name)) return name;
     std::vector<std::string> names;
-    for (const auto& figure : figures()) names.push_back(figure.first);
+    for (const auto& figure : figures()) {
+      if (version > 1 || !needsVersion2(figure.first)) names.push_back(figure.first);
+    }
     throw Error(fmt::format("There is no figure {{{0}}}; choose {1}, or write {{{{{0}}}}} for plain text.",
                             name, alternatives(names)));
   });
@@ -124,14 +152,26 @@ std::string asCaption(const QString& typed) {
       .toStdString();
 }
 
+QString headingOf(const TourScene& scene) {
+  if (scene.title) return toQString(*scene.title).simplified();
+  if (scene.caption.empty()) return toQString(scene.text).simplified();
+  return withNames(toQString(scene.caption),
+                   [&](const std::string& name, bool doubled) -> std::string {
+                     return doubled || scene.textOnly ? '{' + name + '}' : "…";
+                   })
+      .simplified();
+}
+
 QString captionOf(const TourScene& scene, const SceneResult& result) {
-  const bool ran = result.failure.isEmpty();
+  if (scene.title) return toQString(*scene.title);
+  const bool ran = result.hasOutcome();
   const bool emulated = ran && result.outcome().device.emulated && !scene.emulatedCaption.empty();
   const std::string& caption = emulated ? scene.emulatedCaption : scene.caption;
   if (caption.empty()) return toQString(ownSentence(scene, result));
   return withNames(toQString(caption), [&](const std::string& name, bool doubled) -> std::string {
-    if (doubled || !figures().contains(name)) return '{' + name + '}';
-    return ran ? figures().at(name)(result) : absent;
+    if (doubled || scene.textOnly || !figures().contains(name)) return '{' + name + '}';
+    if (ran) return figures().at(name)(result);
+    return name == "line" ? noLine : absent;
   });
 }
 

@@ -2,36 +2,20 @@
 
 #include <QStringList>
 
-#include "core/excerpt/job_source.hpp"
+#include "core/replay/program_report.hpp"
 #include "core/report/sweep_report.hpp"
 #include "core/report/text_report.hpp"
-#include "core/support/error.hpp"
 #include "gui/model/qt_types.hpp"
 
 namespace seamscope {
-namespace {
 
-Excerpt fitted(const Excerpt& wide) {
-  Excerpt part = wide;
-  for (int context = 2; context >= 0 && rowsOf(part) > mostCodeRows; --context)
-    part = narrowed(wide, context);
-  if (rowsOf(part) <= mostCodeRows) return part;
-  while (rowsOf(part) >= mostCodeRows) part.lines.pop_back();
-  part.lines.push_back({Excerpt::Line::Kind::Gap});
-  return part;
+const CapturedBuffer* SceneResult::buffer() const {
+  return hasOutcome() ? outcome().job.workload.as<CapturedBuffer>() : nullptr;
 }
 
-Excerpt fixOf(const TourScene& scene, const Outcome& outcome) {
-  Job faulty = scene.job;
-  faulty.image = outcome.job.image;
-  try {
-    return fitted(excerptOfFix(faulty, scene.fixedKernel, 2));
-  } catch (const Error&) {  // the twin's file is missing, which shows when it is to run
-    return {};
-  }
+const ProgramEvent* SceneResult::event() const {
+  return buffer() != nullptr ? &buffer()->program->capture().events.at(eventIndex) : nullptr;
 }
-
-}  // namespace
 
 const Outcome& SceneResult::outcome() const {
   const auto verdict = [](const JobResult& jobResult) { return jobResult.swept.outcome.diagnosis.verdict; };
@@ -45,6 +29,8 @@ Sweep SceneResult::sweep() const {
 }
 
 QString SceneResult::summary() const {
+  if (jobs.empty()) return "";
+  if (buffer() != nullptr) return toQString(headlineOf(*buffer()->program));
   if (jobs.front().label.isEmpty()) return toQString(differenceLine(outcome()));
   if (!overVariants) return toQString(sweepSummary(sweep()));
   QStringList wrong;
@@ -53,24 +39,6 @@ QString SceneResult::summary() const {
   }
   return wrong.isEmpty() ? QObject::tr("Every variant agrees with the CPU reference")
                          : QObject::tr("Wrong: %1").arg(wrong.join(", "));
-}
-
-int rowsOf(const Excerpt& excerpt) {
-  const auto hasRemark = [](const Excerpt::Line& line) { return !line.remark.empty(); };
-  return static_cast<int>(std::ssize(excerpt.lines) + std::ranges::count_if(excerpt.lines, hasRemark));
-}
-
-Excerpt codeOf(const TourScene& scene, const Outcome& outcome) {
-  if (outcome.isDefect()) {
-    for (int context = 2; context >= 0; --context) {
-      const std::vector<Excerpt> named =
-          excerptsOf(outcome.diagnosis.findings.front(), sourcesOf(outcome.job), context);
-      if (!named.empty() && (context == 0 || rowsOf(named.front()) <= mostCodeRows))
-        return fitted(named.front());
-    }
-  }
-  const Excerpt fix = scene.hasTwin() ? fixOf(scene, outcome) : Excerpt();
-  return fix.lines.empty() ? excerptOfKernel(outcome, mostCodeRows) : fix;
 }
 
 }  // namespace seamscope

@@ -16,6 +16,25 @@ bool TourScene::hasTwin() const {
   return job.abilities().hasFixedTwin || !fixedKernel.empty();
 }
 
+TourScene withWordsOf(const TourScene& written, TourScene shown) {
+  std::tie(shown.title, shown.caption, shown.emulatedCaption, shown.text, shown.marks) =
+      std::tie(written.title, written.caption, written.emulatedCaption, written.text, written.marks);
+  shown.viewSettings.verdict = written.viewSettings.verdict;
+  if (written.textOnly || written.program.has_value() != shown.program.has_value()) return shown;
+  const bool showsTwin =
+      written.fixed && recipeIn(shown.job) != nullptr && recipeIn(shown.job)->source == written.fixedKernel;
+  if (showsTwin) {  // the main window knows it only as a file
+    recipeIn(shown.job)->source = recipeIn(written.job)->source;
+    shown.fixed = true;
+  }
+  if (shown.program || shown.job.workload->name() == written.job.workload->name()) {
+    shown.fixedKernel = written.fixedKernel;
+    shown.viewSettings.lines = written.viewSettings.lines;
+    shown.viewSettings.linesOf = written.viewSettings.linesOf;
+  }
+  return shown;
+}
+
 Document documentOf(const SceneImage& image) {
   if (!image.open.image.empty()) return image.open;
   if (!image.files.empty()) {

@@ -2,7 +2,9 @@
 
 #include <QRectF>
 #include <QSize>
+#include <set>
 #include "core/check/passes.hpp"
+#include "core/replay/program_outcome.hpp"
 #include "core/sample/patterns.hpp"
 #include "gui/model/document.hpp"
 #include "gui/model/look.hpp"
@@ -11,7 +13,8 @@ namespace seamscope {
 
 // A tour, and a working state, which is a tour of one scene. docs/tours.md has the format.
 
-inline constexpr int tourVersion = 1;
+/// The newest. A file stays at version 1 for as long as it has no key that needs more.
+inline constexpr int tourVersion = 2;
 /// The limit is for pictures side by side. A chart of times has room for any number.
 inline constexpr std::size_t mostPicturesInScene = 24;
 
@@ -24,6 +27,26 @@ struct SceneImage {
   /// The image itself, once it has been read.
   Document open;
 };
+
+/// A whole program, or a saved capture of one, and the event of it that a scene shows.
+struct SceneProgram {
+  ProgramRequest request;
+  /// Where the program runs.
+  std::filesystem::path folder;
+  /// If this is set, nothing is built or run.
+  std::filesystem::path capture;
+  BufferRequest place;
+  /// Unset for the guess.
+  std::optional<BufferShape> shape;
+  VolumeSlice slice;
+  /// Raised when the program is to run again. It is not saved.
+  int revision = 0;
+  /// The run itself, if it is at hand.
+  std::shared_ptr<const ProgramOutcome> outcome;
+};
+
+/// What stands before each item of a slide's text.
+enum class Marks { Bullets, Numbers, Checks, None };
 
 /// How a scene's outcome is seen.
 struct ViewSettings {
@@ -41,6 +64,16 @@ struct ViewSettings {
   bool loop = false;
   /// Whether the workbench shows its inspector.
   bool inspector = false;
+  /// The numbers of the source lines to show. With none, they are the lines that matter to the outcome.
+  std::set<int> lines;
+  /// The name of the file that has those lines, if it is not the kernel's or the event's own.
+  std::string linesOf;
+  /// Shows what the pinned pixel read.
+  bool history = false;
+  /// Without it, nothing on the slide says whether or where the code is at fault.
+  bool verdict = true;
+  /// Whether a program's slide lists its events.
+  bool events = true;
 };
 
 struct TourScene {
@@ -64,6 +97,16 @@ struct TourScene {
   /// The job's outcome, if it has run already. It is kept because a race would come out differently the next
   /// time.
   std::shared_ptr<const Outcome> outcome;
+  /// It takes the place of the image and the job.
+  std::optional<SceneProgram> program;
+
+  /// Makes it a title slide. This and the text are plain text, with no figures.
+  std::optional<std::string> title;
+  /// An item to a line. An indented line explains the item above it.
+  std::string text;
+  Marks marks = Marks::Bullets;
+  /// It has only its words, and runs nothing.
+  bool textOnly = false;
 
   bool isSeries() const { return !blocks.empty() || !variants.empty(); }
   bool hasTwin() const;
@@ -75,6 +118,10 @@ struct Tour {
   std::string title;
   std::vector<TourScene> scenes;
 };
+
+/// The scene `shown`, with the words of `written`. If it runs the same source file, it has its lines and its
+/// fixed twin too.
+TourScene withWordsOf(const TourScene& written, TourScene shown);
 
 /// Reads or generates it, unless it is open. Throws Error.
 Document documentOf(const SceneImage& image);

@@ -1,7 +1,6 @@
 #include "gui/model/tour/tour_file.hpp"
 
 #include <fmt/format.h>
-#include <QResource>
 
 #include "core/command/command_line.hpp"
 #include "core/options/job_text.hpp"
@@ -11,7 +10,9 @@
 #include "core/options/toml_file.hpp"
 #include "core/support/text_file.hpp"
 #include "gui/model/jobs.hpp"
+#include "gui/model/tour/built_in_tour.hpp"
 #include "gui/model/tour/caption.hpp"
+#include "gui/model/tour/program_keys.hpp"
 #include "gui/model/tour/view_keys.hpp"
 
 namespace seamscope {
@@ -19,27 +20,100 @@ namespace {
 
 class SceneReader : TomlReader {
  public:
-  explicit SceneReader(const TomlReader& file) : TomlReader(file) {}
+  SceneReader(const TomlReader& file, int version) : TomlReader(file), version_(version) {}
 
   TourScene read(const Node& node) {
-    // These two are read first, since the other keys depend on them or override them.
     const toml::node_view table(node);
-    if (table["filter"] && table["kernel"]) throw Error("A scene runs a 'filter' or a 'kernel', not both.");
+    if (version_ == 1) refuseNewerKeys(node);
     job_.workload = ComparedFiles(ImageFile());
-    if (const Node* kernel = table["kernel"].node()) at(*kernel, [&] { readKernel(*kernel); });
-    if (const Node* filter = table["filter"].node())
-      at(*filter, [&] { job_.workload = FilterWorkload(textOf(*filter)); });
-    Keys keys = viewKeys(*this, scene_.viewSettings);
-    for (Keys more : {imageKeys(), sceneKeys(*this, job_), workloadKeys(), seriesKeys()}) keys.merge(more);
-    readKeys(node, keys);
-    finishImage();
-    if (job_.abilities().runsKernel == (scene_.image.files.size() > 1))
-      throw Error("A scene needs one of 'filter', 'kernel' and 'reference'.");
-    finishJob();
+    const bool hasJob = table["filter"] || table["kernel"] || table["image"] || table["reference"];
+    if (table["program"] || table["capture"]) {
+      readProgram(node);
+    } else if (!hasJob && (table["title"] || table["text"])) {
+      scene_.textOnly = true;
+      readKeys(node, wordKeys());
+    } else {
+      readJob(node);
+    }
+    if (!table["code"]) scene_.viewSettings.code = !scene_.viewSettings.lines.empty();
     return scene_;
   }
 
  private:
+  /// Release 0.1 would refuse such a file for an unknown key, and not for its version.
+  void refuseNewerKeys(const Node& node) {
+    Keys newer = newerKeys();
+    newer.insert({{"program", {}}, {"capture", {}}});
+    forEachKey(node, [&](const std::string& key, const Node& /*value*/) {
+      if (newer.contains(key))
+        throw Error(fmt::format("'{}' needs 'version = 2' at the top of the file.", key));
+    });
+  }
+
+  Keys newerKeys() {
+    Keys keys = newerViewKeys(scene_.viewSettings);
+    keys.merge(textKeys());
+    return keys;
+  }
+
+  Keys textKeys() {
+    return {{"title", [this](const Node& node) { scene_.title = textOf(node); }},
+            {"text", each([this](const Node& node) {
+               scene_.text += (scene_.text.empty() ? "" : "\n") + textOf(node);
+             })},
+            {"marks", [this](const Node& node) { scene_.marks = choiceOf<Marks>(node, markWords); }}};
+  }
+
+  Keys wordKeys() {
+    const auto caption = [this](std::string& text) {
+      return [this, &text](const Node& node) { requireKnownFigures(text = textOf(node), version_); };
+    };
+    Keys keys{{"caption", caption(scene_.caption)}, {"emulated_caption", caption(scene_.emulatedCaption)}};
+    if (version_ > 1) keys.merge(textKeys());
+    return keys;
+  }
+
+  /// Those of any scene that has a picture.
+  Keys shownKeys() {
+    Keys keys = viewKeys(*this, scene_.viewSettings);
+    keys.merge(wordKeys());
+    if (version_ > 1) keys.merge(newerKeys());
+    return keys;
+  }
+
+  void readProgram(const Node& node) {
+    SceneProgram& program = scene_.program.emplace();
+    ViewSettings& view = scene_.viewSettings;
+    view.views = {View::Result};
+    Keys keys = shownKeys();
+    keys.merge(programKeys(*this, program));
+    keys["events"] = [&](const Node& value) { view.events = flagOf(value); };
+    keys.erase("loop");
+    readKeys(node, keys);
+    if (program.capture.empty() == program.request.sources.empty())
+      throw Error("A scene has either a 'program' with at least one source, or a 'capture'.");
+    if (view.times) throw Error("The view 'times' needs 'blocks' or 'variants'.");
+  }
+
+  void readJob(const Node& node) {
+    // These two are read first, since the other keys depend on them or override them.
+    const toml::node_view table(node);
+    if (table["filter"] && table["kernel"]) throw Error("A scene runs a 'filter' or a 'kernel', not both.");
+    if (const Node* kernel = table["kernel"].node()) at(*kernel, [&] { readKernel(*kernel); });
+    if (const Node* filter = table["filter"].node())
+      at(*filter, [&] { job_.workload = FilterWorkload(textOf(*filter)); });
+    Keys keys = shownKeys();
+    for (Keys more : {imageKeys(), sceneKeys(*this, job_), workloadKeys(), seriesKeys()}) keys.merge(more);
+    readKeys(node, keys);
+    finishImage();
+    if (job_.abilities().runsKernel == (scene_.image.files.size() > 1))
+      throw Error(version_ == 1
+                      ? "A scene needs one of 'filter', 'kernel' and 'reference'."
+                      : "A scene needs one of 'filter', 'kernel', 'reference', 'program' and 'capture', "
+                        "unless it has only a 'title' or a 'text'.");
+    finishJob();
+  }
+
   void readKernel(const Node& node) {
     if (node.is_table()) {
       job_ = readRecipeTable(*this, node);
@@ -56,15 +130,10 @@ class SceneReader : TomlReader {
   }
 
   Keys imageKeys() {
-    const auto caption = [](std::string& text) {
-      return [&text](const Node& node) { requireKnownFigures(text = textOf(node)); };
-    };
     const auto file = [this](std::size_t index) {
       return [this, index](const Node& node) { files_.at(index) = pathOf(node); };
     };
-    return {{"caption", caption(scene_.caption)},
-            {"emulated_caption", caption(scene_.emulatedCaption)},
-            {"image", file(0)},
+    return {{"image", file(0)},
             {"reference", file(1)},
             {"again", file(2)},
             {"raw", [this](const Node& node) { raw_ = parseRawFormat(textOf(node)); }},
@@ -134,10 +203,13 @@ class SceneReader : TomlReader {
     if (!scene_.viewSettings.times && scene_.blocks.size() > mostPicturesInScene)
       throw Error(
           fmt::format("A scene shows at most {} block sizes, unless as 'times'.", mostPicturesInScene));
+    if (scene_.viewSettings.history && (scene_.isSeries() || !job_.abilities().runsKernel))
+      throw Error("'history' goes with one run of a 'filter' or a 'kernel', or with a program.");
     if (scene_.fixed && scene_.problem.empty() && !scene_.hasTwin())
       throw Error("'fixed' goes with a faulty variant, or with a 'fixed_kernel'.");
   }
 
+  int version_;
   TourScene scene_;
   Job& job_ = scene_.job;
 
@@ -183,12 +255,23 @@ std::string runText(const TourScene& scene, const std::filesystem::path& folder)
          keyLine("variants", scene.variants);
 }
 
+std::string wordsText(const TourScene& scene) {
+  std::string lines = scene.title ? fmt::format("title = {}\n", inToml(*scene.title)) : "";
+  lines += keyLine("caption", scene.caption) + keyLine("emulated_caption", scene.emulatedCaption);
+  if (!scene.text.empty() || (scene.textOnly && !scene.title))
+    lines += fmt::format("text = {}\n", inToml(scene.text));
+  if (scene.marks != Marks::Bullets)
+    lines += keyLine("marks", markWords.at(static_cast<std::size_t>(scene.marks)));
+  return lines;
+}
+
 }  // namespace
 
 Tour parseTour(std::string_view text, const std::filesystem::path& path) {
   const TomlReader file(path);
   const toml::table document = file.parse(text);
-  file.requireVersion(document, "tour", tourVersion);
+  const int version = std::clamp(document["version"].value_or(1), 1, tourVersion);
+  file.requireVersion(document, "tour", version);
   Tour tour{path, path.stem()};
   file.readKeys(document,
                 {{"version", [](const TomlReader::Node& /*checked*/) {}},
@@ -196,24 +279,24 @@ Tour parseTour(std::string_view text, const std::filesystem::path& path) {
                  {"scene", file.each([&](const TomlReader::Node& node) {
                     if (std::ssize(tour.scenes) == mostScenes)
                       throw Error(fmt::format("A tour has {} scenes at most.", mostScenes));
-                    tour.scenes.push_back(SceneReader(file).read(node));
+                    tour.scenes.push_back(SceneReader(file, version).read(node));
                   })}});
   if (tour.scenes.empty()) throw Error(fmt::format("{}: The tour has no [[scene]].", path.string()));
   return tour;
 }
 
 Tour loadTour(const std::filesystem::path& path) {
-  if (path.empty())
-    return parseTour(QResource(":/tours/stripes.toml").uncompressedData().toStdString(), path);
+  if (path.empty()) return builtInTour();
   // The path is made absolute, so that the tour's files are found wherever a dialog leaves the current
   // folder.
   return parseTour(readTextFile(path), absolute(path));
 }
 
 std::string sceneText(const TourScene& scene, const std::filesystem::path& folder) {
-  std::string text = "[[scene]]\n" + keyLine("caption", scene.caption) +
-                     keyLine("emulated_caption", scene.emulatedCaption) + imageText(scene.image, folder) +
-                     runText(scene, folder) + viewText(scene.viewSettings);
+  std::string text = "[[scene]]\n" + wordsText(scene);
+  if (scene.textOnly) return text;
+  if (scene.program) return text + programText(*scene.program, folder) + viewText(scene.viewSettings);
+  text += imageText(scene.image, folder) + runText(scene, folder) + viewText(scene.viewSettings);
   if (const Recipe* recipe = recipeIn(scene.job)) text += '\n' + recipeTable("scene.kernel", *recipe, folder);
   return text;
 }

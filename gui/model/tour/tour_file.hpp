@@ -18,10 +18,11 @@ Tour loadTour(const std::filesystem::path& path);
 /// A `[[scene]]` for a file in `folder`.
 std::string sceneText(const TourScene& scene, const std::filesystem::path& folder);
 
-// The file's words, in the order of View, Scale and Pattern.
+// The file's words, in the order of View, Scale, Pattern and Marks.
 inline const std::vector<std::string> viewWords{"input",   "result",  "reference",
                                                 "heatmap", "changes", "times"};
 inline const std::vector<std::string> scaleWords{"values", "absolute", "signed", "relative"};
 inline const std::vector<std::string> patternWords{"noise", "ramp", "checkerboard", "impulse", "zone-plate"};
+inline const std::vector<std::string> markWords{"bullets", "numbers", "checks", "none"};
 
 }  // namespace seamscope

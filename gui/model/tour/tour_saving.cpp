@@ -11,9 +11,11 @@
 #include "core/options/recipe_file.hpp"
 #include "core/support/error.hpp"
 #include "core/support/input_files.hpp"
+#include "core/support/text.hpp"
 #include "core/support/text_file.hpp"
 #include "gui/model/jobs.hpp"
 #include "gui/model/tour/tour_file.hpp"
+#include "gui/model/tour/tour_text.hpp"
 
 namespace seamscope {
 namespace {
@@ -107,21 +109,52 @@ void keepKernel(TourScene& scene, const std::vector<std::string>& kernelFiles, c
   }
 }
 
-/// The text is parsed first, so that a tour which cannot be read back is never saved.
-Tour saveWith(const fs::path& path, const std::string& before, const TourScene& scene) {
-  const std::string text = before + '\n' + sceneText(scene, path.parent_path());
-  Tour tour = parseTour(text, absolute(path));
-  allowReplacing(path);  // parsing marked it as an input
-  saveBytes(path, text);
-  markAsInput(path);
-  return tour;
+/// A program that has only just run has no file yet.
+void giveFile(SceneProgram& program, const Copies& copies) {
+  if (!program.capture.empty()) return;
+  const QTemporaryDir scratch;
+  const Recording& recording = program.outcome->recording;
+  const fs::path name = fs::path(recording.capture.request.name()).stem().concat(".seam");
+  program.capture = scratch.path().toStdString() / name;
+  recording.store->save(recording.capture, program.capture);
+  copies.keep({&program.capture});
 }
 
-std::string firstLine() {
-  return fmt::format("version = {}\n", tourVersion);
+Tour saveWith(const fs::path& path, const std::string& before, const TourScene& scene) {
+  return saveTourText(path, before + '\n' + sceneText(scene, path.parent_path())).tour;
 }
+
+constexpr const char* firstLine = "version = 1\n";
 
 }  // namespace
+
+TourScene withFilesBeside(const fs::path& tour, TourScene scene,
+                          const std::vector<std::string>& kernelFiles) {
+  const Copies copies(tour);
+  if (scene.program) {
+    giveFile(*scene.program, copies);
+    copies.keep({&scene.program->capture});
+    return scene;
+  }
+  giveFile(scene.image, copies);
+  for (FileSource& file : scene.image.files) copies.keep(file.path);
+  if (recipeIn(scene.job) != nullptr) keepKernel(scene, kernelFiles, copies);
+  return scene;
+}
+
+SavedTour saveTourText(const fs::path& path, const std::string& text) {
+  SavedTour saved{text};
+  try {
+    saved.tour = parseTour(text, absolute(path));
+  } catch (const Error&) {  // any mistake but the version is found again
+    saved.text = withVersion(text, tourVersion, path);
+    saved.tour = parseTour(saved.text, absolute(path));
+  }
+  allowReplacing(path);  // parsing marked it as an input
+  saveBytes(path, saved.text);
+  markAsInput(path);
+  return saved;
+}
 
 Tour addToTour(const fs::path& path, TourScene scene, const std::vector<std::string>& kernelFiles) {
   // Appending loses nothing, and a file that is not a tour is refused below.
@@ -130,19 +163,20 @@ Tour addToTour(const fs::path& path, TourScene scene, const std::vector<std::str
   markAsInput(path);
   std::string before = exists(path) ? readTextFile(path) : "";
   if (!before.empty()) parseTour(before, path);
-  if (before.empty()) before = firstLine();
+  if (before.empty()) before = firstLine;
   if (!before.ends_with('\n')) before += '\n';
-  const Copies copies(path);
-  giveFile(scene.image, copies);
-  for (FileSource& file : scene.image.files) copies.keep(file.path);
-  if (recipeIn(scene.job) != nullptr) keepKernel(scene, kernelFiles, copies);
-  return saveWith(path, before, scene);
+  return saveWith(path, before, withFilesBeside(path, std::move(scene), kernelFiles));
 }
 
 void saveWorkingState(const fs::path& path, TourScene scene) {
   checkWritable(path);
-  giveFile(scene.image, Copies(path));
-  saveWith(path, firstLine(), scene);
+  scene.program ? giveFile(*scene.program, Copies(path)) : giveFile(scene.image, Copies(path));
+  saveWith(path, firstLine, scene);
+}
+
+void saveNewTour(const fs::path& path) {
+  checkWritable(path);
+  saveWith(path, firstLine, {.title = validUtf8(path.stem().string()), .textOnly = true});
 }
 
 }  // namespace seamscope

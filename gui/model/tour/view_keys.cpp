@@ -2,6 +2,7 @@
 
 #include "core/options/job_text.hpp"
 #include "core/support/text.hpp"
+#include "gui/model/tour/line_numbers.hpp"
 #include "gui/model/tour/tour_file.hpp"
 
 namespace seamscope {
@@ -53,6 +54,10 @@ void readRange(const Node& node, Look& look) {
   if (look.range->low >= look.range->high) throw Error("Black must be below white.");
 }
 
+TomlReader::Read flag(bool& on) {
+  return [&on](const Node& node) { on = TomlReader::flagOf(node); };
+}
+
 std::string wordOf(View view) {
   return viewWords.at(static_cast<std::size_t>(view));
 }
@@ -61,7 +66,6 @@ std::string wordOf(View view) {
 
 std::map<std::string, TomlReader::Read> viewKeys(const TomlReader& file, ViewSettings& viewSettings) {
   Look& look = viewSettings.look;
-  const auto flag = [](bool& on) { return [&on](const Node& node) { on = TomlReader::flagOf(node); }; };
   return {{"views", [&](const Node& node) { readViews(file, node, viewSettings); }},
           {"zoom",
            [&](const Node& node) {
@@ -105,6 +109,14 @@ std::map<std::string, TomlReader::Read> viewKeys(const TomlReader& file, ViewSet
           {"loop", flag(viewSettings.loop)}};
 }
 
+std::map<std::string, TomlReader::Read> newerViewKeys(ViewSettings& viewSettings) {
+  return {
+      {"lines", [&](const Node& node) { viewSettings.lines = parseLineNumbers(TomlReader::itemsOf(node)); }},
+      {"lines_of", [&](const Node& node) { viewSettings.linesOf = TomlReader::textOf(node); }},
+      {"history", flag(viewSettings.history)},
+      {"verdict", flag(viewSettings.verdict)}};
+}
+
 std::string viewText(const ViewSettings& viewSettings) {
   const Look& look = viewSettings.look;
   std::vector<std::string> views(viewSettings.views.size());
@@ -133,10 +145,15 @@ std::string viewText(const ViewSettings& viewSettings) {
                                 {"code", viewSettings.code},
                                 {"inspector", viewSettings.inspector},
                                 {"risk", viewSettings.risk},
-                                {"loop", viewSettings.loop}}) {
+                                {"loop", viewSettings.loop},
+                                {"history", viewSettings.history}}) {
     if (on) lines += fmt::format("{} = true\n", key);
   }
-  return lines;
+  if (!viewSettings.verdict) lines += "verdict = false\n";
+  if (!viewSettings.events) lines += "events = false\n";
+  if (!viewSettings.lines.empty() && !viewSettings.code) lines += "code = false\n";
+  return lines + keyLine("lines", lineNumbersText(viewSettings.lines)) +
+         keyLine("lines_of", viewSettings.linesOf);
 }
 
 }  // namespace seamscope

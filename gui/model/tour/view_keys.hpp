@@ -9,6 +9,8 @@ namespace seamscope {
 
 /// Both arguments outlive the readers.
 std::map<std::string, TomlReader::Read> viewKeys(const TomlReader& file, ViewSettings& viewSettings);
+/// Those that version 2 added.
+std::map<std::string, TomlReader::Read> newerViewKeys(ViewSettings& viewSettings);
 
 /// Lines for whatever is not the default.
 std::string viewText(const ViewSettings& viewSettings);

@@ -59,7 +59,9 @@ void PresentationWindow::refresh() {
     if (asWritten) painted_[index] = {result, slide_};
   }
   setAccessibleName(captionOf(presentation_.scene(), *result));
-  setAccessibleDescription(result->failure.isEmpty() ? result->summary() : result->failure);
+  setAccessibleDescription(result->hasOutcome()        ? result->summary()
+                           : result->failure.isEmpty() ? QString::fromStdString(presentation_.scene().text)
+                                                       : result->failure);
   if (autoplay_.interval() > 0 && !autoplay_.isActive()) autoplay_.start();
   idle_.start();
   update();
@@ -179,6 +181,12 @@ QList<PresentationWindow::Key> PresentationWindow::makeKeys() {
          toggle(&ViewSettings::code, outcome() != nullptr && !presentation_.result()->code.lines.empty(),
                 tr("This scene has no code to show"));
        }},
+      {{Key_Y},
+       "Y",
+       tr("Show or hide the verdict"),
+       [this](int) {
+         toggle(&ViewSettings::verdict, outcome() != nullptr, tr("This scene has no verdict"));
+       }},
       {{Key_P}, "P", tr("Spotlight on the pointer"), flag(pointerLight_)},
       {{Key_H}, "H", tr("Other views, such as the input"), [this](int) { cycleViews(); }},
       {{Key_G},
@@ -198,8 +206,9 @@ QList<PresentationWindow::Key> PresentationWindow::makeKeys() {
        "L",
        tr("Run in a loop"),
        [this](int) {
-         toggle(&ViewSettings::loop, !presentation_.scene().isSeries(),
-                tr("A scene of several jobs does not loop"));
+         const TourScene& scene = presentation_.scene();
+         toggle(&ViewSettings::loop, !scene.isSeries() && !scene.program && !scene.textOnly,
+                tr("Only a scene of one job can loop"));
        }},
       {{Key_R}, "R", tr("Run again"), [this](int) { presentation_.runAgain(); }},
       {{Key_T},
@@ -228,7 +237,7 @@ void PresentationWindow::keyPressEvent(QKeyEvent* event) {
 
 const Outcome* PresentationWindow::outcome() const {
   const std::shared_ptr<const SceneResult>& result = presentation_.result();
-  return result && result->failure.isEmpty() ? &result->outcome() : nullptr;
+  return result && result->hasOutcome() ? &result->outcome() : nullptr;
 }
 
 void PresentationWindow::step(int distance) {
@@ -239,6 +248,8 @@ void PresentationWindow::step(int distance) {
 }
 
 void PresentationWindow::chooseBlock(int key) {
+  if (presentation_.scene().program || presentation_.scene().textOnly)
+    return remark(tr("This scene has no block size to choose"));
   if (!presentation_.scene().blocks.empty()) return remark(tr("This scene has several block sizes already"));
   if (key == Qt::Key_BracketLeft || key == Qt::Key_BracketRight)
     return presentation_.stepBlock(key == Qt::Key_BracketLeft ? -1 : 1);

@@ -4,7 +4,7 @@
 #include "gui/widgets/common/labels.hpp"
 #include "gui/widgets/common/theme.hpp"
 #include "gui/widgets/inspector/profile_panel.hpp"
-#include "gui/windows/presentation/slide_painter.hpp"
+#include "gui/windows/presentation/slide_parts.hpp"
 
 namespace seamscope {
 namespace {

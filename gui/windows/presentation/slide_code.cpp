@@ -1,31 +1,55 @@
 #include <QTextBlock>
 #include <QTextDocument>
 #include <QTextLayout>
-#include "gui/model/tour/scene_result.hpp"
+#include "gui/model/tour/scene_code.hpp"
 #include "gui/widgets/common/highlighter.hpp"
 #include "gui/widgets/common/labels.hpp"
 #include "gui/widgets/common/theme.hpp"
-#include "gui/windows/presentation/slide_painter.hpp"
+#include "gui/windows/presentation/slide_parts.hpp"
 
 namespace seamscope {
 namespace {
 
 using Kind = Excerpt::Line::Kind;
 
-constexpr double rowHeight = 37;
-constexpr double padding = 12;
-constexpr double gutter = 86;
+constexpr int largestCode = 36;
+constexpr int smallestCode = 18;
+// These three are in units of the type's size.
+constexpr double tightRow = 1.38;
+constexpr double looseRow = 1.75;
+constexpr double gutter = 3;
+constexpr double codePadding = 14;
 
-/// The largest font in which the longest line fits, down to a size that can still be read.
-QFont fontFor(const Excerpt& code, double width) {
-  QFont font = Canvas::font(27);
+QFont codeFontOf(int size) {
+  QFont font = Canvas::font(size);
   font.setFamilies(theme::codeFont().families());
-  const auto isCut = [&](const Excerpt::Line& line) {
-    return Canvas::widthOf(toQString(line.text), font) > width;
-  };
-  while (font.pixelSize() > 20 && std::ranges::any_of(code.lines, isCut))
-    font.setPixelSize(font.pixelSize() - 1);
   return font;
+}
+
+QFont remarkFontOf(int size) {
+  return Canvas::font(std::min(size, 30) - 2);
+}
+
+QString remarkText(const Excerpt::Line& line) {
+  return "↳ " + toQString(line.remark);
+}
+
+/// The room that the code needs, with its title.
+QSizeF sizeAt(const Excerpt& code, int size) {
+  double widest = 0;
+  for (const Excerpt::Line& line : code.lines) {
+    widest = std::max({widest, Canvas::widthOf(toQString(line.text), codeFontOf(size)),
+                       Canvas::widthOf(remarkText(line), remarkFontOf(size))});
+  }
+  return {widest + gutter * size + 2 * codePadding,
+          rowsOf(code) * tightRow * size + 2 * codePadding + cardTitleHeight};
+}
+
+/// The largest type in which it fits, down to a size that can still be read.
+int typeSizeFor(const Excerpt& code, QSizeF room, int size = largestCode) {
+  while (size > smallestCode && sizeAt(code, size).boundedTo(room + QSizeF(0.5, 0.5)) != sizeAt(code, size))
+    --size;
+  return size;
 }
 
 void paintColoured(const Canvas& canvas, const QRectF& row, const QTextBlock& block, const QFont& font) {
@@ -38,64 +62,96 @@ void paintColoured(const Canvas& canvas, const QRectF& row, const QTextBlock& bl
   layout.draw(&canvas.painter(), {row.left(), row.center().y() - line.height() / 2});
 }
 
+void paintCodeLine(const Canvas& canvas, const QRectF& row, const Excerpt::Line& line,
+                   const QTextBlock& block, int size) {
+  const QFont font = codeFontOf(size);
+  const QRectF text = row.adjusted(gutter * size, 0, -codePadding, 0);
+  const bool added = line.kind == Kind::Added;
+  const bool marked = line.kind != Kind::Context && line.kind != Kind::Gap;
+  if (marked)
+    canvas.fill(row.adjusted(0, 0, 0, line.remark.empty() ? 0 : row.height()),
+                added ? "addedFill" : "removedFill");
+  const QString number = line.number > 0 ? QString::number(line.number) : "";
+  canvas.write({row.topLeft(), QSizeF((gutter - 0.7) * size, row.height())},
+               line.kind == Kind::Gap       ? "…"
+               : line.kind == Kind::Removed ? "−"
+               : added                      ? "+"
+                                            : number,
+               line.number < 1000 ? font : codeFontOf(size * 2 / 3),
+               !marked ? "heading"
+               : added ? "correct"
+                       : "faulty",
+               Qt::AlignRight);
+  for (const auto& [start, length] : line.changes) {
+    const auto edge = [&](std::size_t end) {
+      return text.left() + Canvas::widthOf(toQString(line.text.substr(0, end)), font);
+    };
+    const double half = 0.64 * size;
+    canvas.fill(QRectF(QPointF(edge(start) - 2, row.center().y() - half),
+                       QPointF(edge(start + length) + 2, row.center().y() + half)) &
+                    row,
+                added ? "addedWord" : "removedWord", 5);
+  }
+  paintColoured(canvas, text, block, font);
+  if (!line.remark.empty())
+    canvas.write(text.translated(0, 0.9 * row.height()), remarkText(line), remarkFontOf(size), "faulty");
+}
+
 }  // namespace
 
-double heightOf(const Excerpt& code) {
-  return rowsOf(code) * rowHeight + 2 * padding;
+Excerpt withoutCulprits(Excerpt code) {
+  for (Excerpt::Line& line : code.lines) {
+    if (line.kind == Kind::Culprit) line = {Kind::Context, line.text, line.number};
+  }
+  return code;
+}
+
+QRectF takeBandForCode(QRectF& room, const Excerpt& code) {
+  const double most = 0.62 * room.height();
+  const int size = typeSizeFor(code, {room.width(), most}, rowsOf(code) > 6 ? 26 : 30);
+  const double height = std::min(most, sizeAt(code, size).height());
+  const QRectF band(room.left(), room.bottom() - height, room.width(), height);
+  room.setBottom(band.top() - slideGap / 2);
+  return band;
+}
+
+QRectF takeColumnForCode(QRectF& room, const Excerpt& code) {
+  constexpr int smallestInColumn = 25;
+  const QSizeF most(0.63 * room.width(), room.height());
+  if (sizeAt(code, smallestInColumn).width() > most.width()) return {};
+  const QRectF column(room.topLeft(), most);
+  room.setLeft(column.right() + slideGap);
+  return column;
 }
 
 void paintCode(const Canvas& canvas, const QRectF& box, const Excerpt& code) {
   QStringList texts;
-  for (const Excerpt::Line& line : code.lines) texts << toQString(line.text);
+  for (const Excerpt::Line& line : code.lines)
+    texts << toQString(line.text).replace(QChar::ParagraphSeparator, ' ').replace('\r', ' ');
   QTextDocument document(texts.join('\n'));
   Highlighter highlighter(&document);
   highlighter.rehighlight();
-  const QFont font = fontFor(code, box.width() - gutter - padding);
+  const int size = typeSizeFor(code, box.size());
 
-  canvas.fill(box, "surface", 12);
-  QRectF row(box.left(), box.top() + padding, box.width(), rowHeight);
+  paintCardTitle(canvas, {box.topLeft(), QSizeF(box.width(), cardTitleHeight)}, toQString(code.title), "");
+  const QRectF card = box.adjusted(0, cardTitleHeight, 0, 0);
+  canvas.fill(card, "surface", 12);
+  const QRectF inside = card.adjusted(0, codePadding, 0, -codePadding);
+  const double rowHeight = std::clamp(inside.height() / rowsOf(code), tightRow * size, looseRow * size);
+  QRectF row(inside.left(), std::max(inside.top(), inside.center().y() - rowsOf(code) * rowHeight / 2),
+             inside.width(), rowHeight);
   QTextBlock block = document.firstBlock();
   for (const Excerpt::Line& line : code.lines) {
-    const bool added = line.kind == Kind::Added;
-    const bool marked = line.kind != Kind::Context && line.kind != Kind::Gap;
-    if (marked)
-      canvas.fill(row.adjusted(0, 0, 0, line.remark.empty() ? 0 : rowHeight),
-                  added ? "addedFill" : "removedFill");
-    const QString number = line.number > 0 ? QString::number(line.number) : "";
-    canvas.write({row.topLeft(), QSizeF(gutter - 22, rowHeight)},
-                 line.kind == Kind::Gap       ? "…"
-                 : line.kind == Kind::Removed ? "−"
-                 : added                      ? "+"
-                                              : number,
-                 font,
-                 !marked ? "disabled"
-                 : added ? "correct"
-                         : "faulty",
-                 Qt::AlignRight);
-    for (const auto& [start, length] : line.changes) {
-      const auto edge = [&](std::size_t end) {
-        return row.left() + gutter + Canvas::widthOf(toQString(line.text.substr(0, end)), font);
-      };
-      canvas.fill(QRectF(QPointF(edge(start) - 2, row.top() + 2),
-                         QPointF(edge(start + length) + 2, row.bottom() - 2)) &
-                      row,
-                  added ? "addedWord" : "removedWord", 5);
+    const double height = (line.remark.empty() ? 1 : 2) * rowHeight;
+    const double below = &line == &code.lines.back() ? 0 : rowHeight;
+    if (row.top() + height + below > inside.bottom() + 1) {
+      canvas.write(row, "…", codeFontOf(size), "heading", Qt::AlignHCenter);
+      return;
     }
-    paintColoured(canvas, row.adjusted(gutter, 0, -padding, 0), block, font);
+    paintCodeLine(canvas, row, line, block, size);
     block = block.next();
-    row.translate(0, rowHeight);
-    if (line.remark.empty()) continue;
-    canvas.write(row.adjusted(gutter, 0, -padding, 0), "↳ " + toQString(line.remark), Canvas::font(25),
-                 "faulty");
-    row.translate(0, rowHeight);
+    row.translate(0, height);
   }
-
-  // The title is a tab on the upper edge.
-  const QFont tabFont = Canvas::font(21, QFont::DemiBold);
-  const double width = std::min(Canvas::widthOf(toQString(code.title), tabFont), box.width() / 2) + 32;
-  const QRectF tab(box.right() - width - 24, box.top() - 17, width, 32);
-  canvas.fill(tab, "button", 8);
-  canvas.write(tab.adjusted(16, 0, -16, 0), toQString(code.title), tabFont, "soft");
 }
 
 }  // namespace seamscope

@@ -59,6 +59,8 @@ std::unique_ptr<SlideExporter> SlideExporter::animate(TourScene scene, std::vect
                                                       const std::string& device,
                                                       const std::filesystem::path& path) {
   constexpr int usualRuns = 12;
+  if (scene.program || scene.textOnly)
+    throw Error("Only a filter or a kernel can be animated, and not a whole program or a slide of text.");
   if (!scene.job.abilities().runsKernel)
     throw Error("Comparing two images runs no kernel, so there is nothing to animate.");
   if (blocks.empty()) blocks = scene.blocks;
@@ -68,6 +70,7 @@ std::unique_ptr<SlideExporter> SlideExporter::animate(TourScene scene, std::vect
   scene.blocks.clear();
   scene.outcome = nullptr;
   scene.viewSettings.times = false;
+  scene.title.reset();
   if (scene.caption.empty())
     scene.caption = blocks.empty() ? "{kernel}, run {runs}" : "{kernel} in {block} blocks";
   std::vector<TourScene> frames;

@@ -1,12 +1,8 @@
 #include "gui/windows/presentation/slide_painter.hpp"
 
-#include "core/report/text_report.hpp"
 #include "core/support/error.hpp"
-#include "core/support/text.hpp"
-#include "gui/model/jobs.hpp"
-#include "gui/model/readout.hpp"
 #include "gui/model/tour/caption.hpp"
-#include "gui/widgets/common/labels.hpp"
+#include "gui/windows/presentation/slide_parts.hpp"
 
 namespace seamscope {
 namespace {
@@ -15,7 +11,7 @@ constexpr double margin = 64;
 constexpr double captionHeight = 128;
 constexpr double verdictHeight = 84;
 constexpr double profileHeight = 270;
-constexpr double spacing = 28;
+constexpr double deviceHeight = 30;
 
 void paintFailure(const Canvas& canvas, const QRectF& room, const QString& why) {
   QRectF card = room.adjusted(160, 0, -160, 0);
@@ -29,30 +25,16 @@ void paintFailure(const Canvas& canvas, const QRectF& room, const QString& why) 
   canvas.writeParagraph(card.adjusted(56, 120, -56, -36), why, Canvas::font(34), "cardText", Qt::AlignTop);
 }
 
-/// Returns its width.
-double paintBadge(const Canvas& canvas, const QRectF& row, const QString& text, const char* ink,
-                  const char* fill) {
-  const QFont font = Canvas::font(38, QFont::Bold);
-  const QRectF badge(row.topLeft(), QSizeF(std::max(200.0, Canvas::widthOf(text, font) + 64), row.height()));
-  canvas.fill(badge, fill, 14);
-  canvas.write(badge, text, font, ink, Qt::AlignHCenter);
-  return badge.width();
+QRectF takeLeft(QRectF& room, double share) {
+  const QRectF part(room.topLeft(), QSizeF(share * (room.width() + slideGap) - slideGap, room.height()));
+  room.setLeft(part.right() + slideGap);
+  return part;
 }
 
-/// A text that is too long loses whole clauses before it loses letters.
-void writeClauses(const Canvas& canvas, const QRectF& box, QString text, const QFont& font,
-                  const char* colour) {
-  while (text.contains(" · ") && Canvas::widthOf(text, font) > box.width())
-    text.truncate(text.lastIndexOf(" · "));
-  canvas.write(box, text, font, colour);
-}
-
-QString jobText(const TourScene& scene, const SceneResult& result) {
-  const Outcome& outcome = result.outcome();
-  QString text = toQString(jobLine(outcome, scene.blocks.empty()) + " · " + imageLine(outcome));
-  if (result.overVariants) text.remove(toQString('/' + variantOf(outcome.job).name));
-  if (scene.pass) text.prepend(describePass(scene.job, *scene.pass) + " of ");
-  return text;
+QRectF takeBottom(QRectF& room, double height, double gap) {
+  const QRectF part(room.left(), room.bottom() - height, room.width(), height);
+  room.setBottom(part.top() - gap);
+  return part;
 }
 
 }  // namespace
@@ -69,81 +51,98 @@ std::vector<PictureSpot> SlidePainter::paint(QPainter& painter, QSize pixels, co
   const Canvas canvas(painter, pixels);
   const QRectF& area = canvas.area();
   canvas.fill(area, "window");
+  const auto& [scene, result, index, count] = slide;
   QRectF room = area.adjusted(margin, 30, -margin, -38);
   QRectF caption(room.topLeft(), QSizeF(room.width(), captionHeight));
-  if (slide.count > 1) {
-    canvas.write(caption, QString("%1 / %2").arg(slide.index + 1).arg(slide.count), Canvas::font(24),
-                 "heading", Qt::AlignRight);
-    canvas.fill({0, area.bottom() - 6, area.width() * (slide.index + 1) / slide.count, 6}, "accent");
+  room.setTop(caption.bottom() + 22);
+  QString failure = result.failure;
+  if (scene.title && failure.isEmpty()) try {
+      paintTitleSlide(canvas, slide);
+      return {};
+    } catch (const Error& error) {
+      failure = error.what();
+    }
+  if (count > 1) {
+    canvas.write(caption, QString("%1 / %2").arg(index + 1).arg(count), Canvas::font(24), "heading",
+                 Qt::AlignRight);
+    canvas.fill({0, area.bottom() - 6, area.width() * (index + 1) / count, 6}, "accent");
     caption.adjust(0, 0, -140, 0);
   }
-  canvas.writeParagraph(caption, captionOf(slide.scene, slide.result), Canvas::font(50, QFont::DemiBold),
-                        "strong", Qt::AlignVCenter);
-  paintVerdict(canvas, {room.left(), room.bottom() - verdictHeight, room.width(), verdictHeight}, slide.scene,
-               slide.result);
-  room.adjust(0, captionHeight + 22, 0, -verdictHeight - spacing);
-  try {
-    if (slide.result.failure.isEmpty()) return paintBody(canvas, room, slide);
-    paintFailure(canvas, room, slide.result.failure);
-  } catch (const Error& error) {
-    paintFailure(canvas, room, error.what());
+  canvas.writeParagraph(caption, captionOf(scene, result), Canvas::font(50, QFont::DemiBold), "strong",
+                        Qt::AlignVCenter);
+  if (scene.textOnly) {
+    paintText(canvas, room.adjusted(0, 0, 0, -16), scene);
+    return {};
   }
+  if (scene.viewSettings.verdict || !result.failure.isEmpty()) {
+    paintVerdict(canvas, takeBottom(room, verdictHeight, slideGap), scene, result);
+  } else {
+    paintDevice(canvas, takeBottom(room, deviceHeight, 8), result);
+  }
+  if (failure.isEmpty()) try {
+      return paintBody(canvas, room, slide);
+    } catch (const Error& error) {
+      failure = error.what();
+    }
+  paintFailure(canvas, room, failure);
   return {};
 }
 
-std::vector<PictureSpot> SlidePainter::paintBody(const Canvas& canvas, QRectF room, const Slide& slide) {
+void SlidePainter::paintTitleSlide(const Canvas& canvas, const Slide& slide) {
   const ViewSettings& viewSettings = slide.scene.viewSettings;
-  if (viewSettings.times) {
-    paintTimes(canvas, room, slide.result);
-    return {};
+  QRectF picture = canvas.area();
+  const bool hasPicture = slide.result.hasOutcome() && !viewSettings.times;
+  QRectF words = (hasPicture ? takeLeft(picture, 0.54) : picture)
+                     .adjusted(2 * margin, 38, hasPicture ? -margin / 2 : -2 * margin, -38);
+  if (hasPicture) {
+    paintCover(canvas, picture, viewSettings, slide.result, view_);
+    QRectF foot = words;
+    paintDevice(canvas, takeBottom(foot, deviceHeight, 8), slide.result, Qt::AlignLeft);
+    ViewSettings shown = viewSettings;
+    shown.views = {viewSettings.views.back()};
+    shown.events = false;
+    paintLegend(canvas, takeBottom(foot, legendRowHeight, 0), legendOfPictures(shown, slide.result));
   }
-  // There is room for the code or the profile, but not for both.
-  const bool code = viewSettings.code && !slide.result.code.lines.empty();
-  const bool profile = viewSettings.profile && !code && !slide.scene.isSeries();
-  const double height = code ? heightOf(slide.result.code) : profile ? profileHeight : 0;
-  const QRectF band(room.left(), room.bottom() - height, room.width(), height);
-  if (height > 0) room.setBottom(band.top() - spacing);
-  std::vector<PictureSpot> spots =
-      paintPictures(canvas, room, viewSettings, slide.result, height == 0, view_);
-  if (code) paintCode(canvas, band, slide.result.code);
-  if (profile) paintProfile(canvas, band, viewSettings, slide.result.outcome(), spots);
-  return spots;
+  paintTitleWords(canvas, words, slide.scene);
 }
 
-void paintVerdict(const Canvas& canvas, const QRectF& row, const TourScene& scene,
-                  const SceneResult& result) {
-  if (!result.failure.isEmpty()) {
-    paintBadge(canvas, row, QObject::tr("Not run"), "soft", "button");
-    return;
+std::vector<PictureSpot> SlidePainter::paintBody(const Canvas& canvas, QRectF room, const Slide& slide) {
+  const SceneResult& result = slide.result;
+  const ViewSettings& viewSettings = slide.scene.viewSettings;
+  const bool hasText = !slide.scene.text.empty();
+  if (hasText) paintText(canvas, takeLeft(room, 0.4), slide.scene);
+  if (viewSettings.times) {
+    paintTimes(canvas, room, result);
+    return {};
   }
-  const Outcome& outcome = result.outcome();
-  const Verdict verdict = outcome.diagnosis.verdict;
-  const auto tone = static_cast<std::size_t>(verdict);
-  const double badge = paintBadge(canvas, row, toQString(verdictTitle(outcome)),
-                                  std::array{"correct", "cool", "faulty"}.at(tone),
-                                  std::array{"correctFill", "coolFill", "faultyFill"}.at(tone));
-  QRectF upper(row.left() + badge + 28, row.top(), row.width() - badge - 28, 0.58 * row.height());
-  QRectF lower(upper.left(), upper.bottom(), upper.width(), row.height() - upper.height());
+  const bool listsEvents = !result.events.empty() && viewSettings.events && !hasText;
+  if (listsEvents) paintEvents(canvas, takeLeft(room, 0.39), result, viewSettings.verdict);
 
-  if (outcome.job.abilities().runsKernel) {
-    const bool emulated = outcome.device.emulated;
-    const QString time = scene.isSeries()         ? ""
-                         : outcome.milliseconds() ? toQString(duration(*outcome.milliseconds()))
-                                                  : toQString(timeLine(outcome));
-    const double timeWidth =
-        canvas.write(upper, time, Canvas::font(38, QFont::DemiBold), "strong", Qt::AlignRight);
-    const double deviceWidth =
-        canvas.write(lower, emulated ? QObject::tr("emulated on the CPU") : toQString(outcome.device.name),
-                     Canvas::font(23, QFont::Medium), emulated ? "accentText" : "muted", Qt::AlignRight);
-    upper.adjust(0, 0, -timeWidth - 40, 0);
-    lower.adjust(0, 0, -deviceWidth - 40, 0);
+  // There is room for the code or the profile, but not for both.
+  const bool code = viewSettings.code && !result.code.lines.empty();
+  const bool profile = viewSettings.profile && !code && !slide.scene.isSeries();
+  if (code) {
+    const Excerpt shown = viewSettings.verdict ? result.code : withoutCulprits(result.code);
+    const bool onePicture = viewSettings.views.size() == 1 && !result.history && !listsEvents && !hasText;
+    const QRectF column = onePicture ? takeColumnForCode(room, shown) : QRectF();
+    paintCode(canvas, column.isEmpty() ? takeBandForCode(room, shown) : column, shown);
   }
-  if (outcome.isDefect() && !outcome.diagnosis.findings.empty()) {
-    const QString cause = toQString(nameOf(outcome.diagnosis.findings.front().cause));
-    upper.adjust(canvas.write(upper, cause, Canvas::font(31, QFont::DemiBold), "faulty") + 20, 0, 0, 0);
+  const QRectF band = profile ? takeBottom(room, profileHeight, slideGap / 2) : QRectF();
+
+  SlideLegend legend = legendOfPictures(viewSettings, result);
+  if (result.history) std::ranges::copy(legendOfFootprints(*result.history), std::back_inserter(legend));
+  QRectF legendRow = legend.empty() ? QRectF() : takeBottom(room, legendRowHeight, 10);
+  QRectF pictures = result.history ? takeLeft(room, 1 / 3.0) : room;
+  if (result.history) {  // as high as a square footprint
+    const double spare = std::max(0.0, pictures.height() - cardTitleHeight - pictures.width());
+    pictures.adjust(0, spare / 2, 0, -spare / 2);
   }
-  writeClauses(canvas, upper, result.summary(), Canvas::font(31), "text");
-  writeClauses(canvas, lower, jobText(scene, result), Canvas::font(23), "muted");
+  std::vector<PictureSpot> spots = paintPictures(canvas, pictures, viewSettings, result, view_);
+  if (result.history) paintFootprints(canvas, room, *result.history, spots);
+  if (!spots.empty() && !result.history) legendRow.moveTop(spots.back().box.bottom() / canvas.scale() + 10);
+  paintLegend(canvas, legendRow, legend);
+  if (profile) paintProfile(canvas, band, viewSettings, result.outcome(), spots);
+  return spots;
 }
 
 }  // namespace seamscope

@@ -5,15 +5,12 @@
 #include "gui/model/readout.hpp"
 #include "gui/widgets/common/labels.hpp"
 #include "gui/widgets/common/theme.hpp"
-#include "gui/widgets/views/legend.hpp"
 #include "gui/widgets/views/pane.hpp"
 
 namespace seamscope {
 namespace {
 
 constexpr double gap = 28;
-constexpr double titleHeight = 44;
-constexpr double legendHeight = 78;
 constexpr double narrowestCard = 400;
 
 struct Card {
@@ -28,14 +25,14 @@ struct Arrangement {
   QSize picture;
 };
 
-Arrangement arrange(int cards, QSizeF room, double trim, QSize image, const std::optional<QRectF>& zoom,
-                    double scale) {
+Arrangement arrange(int cards, QSizeF room, QSize image, const std::optional<QRectF>& zoom, double scale) {
   const QSizeF wanted = zoom ? zoom->size().boundedTo(image) : image;
   Arrangement best;
   for (int columns = 1; columns <= cards; ++columns) {
     const int rows = (cards + columns - 1) / columns;
     const QSizeF box =
-        QSizeF((room.width() + gap) / columns - gap, (room.height() + gap) / rows - gap - trim) * scale;
+        QSizeF((room.width() + gap) / columns - gap, (room.height() + gap) / rows - gap - cardTitleHeight) *
+        scale;
     double fit = std::min(box.width() / wanted.width(), box.height() / wanted.height());
     // A whole zoom makes all pixels the same size. An image that is shown whole gets one only where that
     // costs little room.
@@ -81,7 +78,8 @@ void paintTitle(const Canvas& canvas, const QRectF& row, const Card& card, const
   if (content.risk.texture) title = QObject::tr("Where it can go wrong");
   if (content.wiped.texture)
     title = QString("%1 | %2").arg(nameOf(look.sides().first), nameOf(look.sides().second));
-  if (card.view == View::Heatmap) detail = formulaOf(content.picture.scale);
+  if (card.view == View::Heatmap && !outcome.job.abilities().showsChange())
+    detail = formulaOf(content.picture.scale);
   if (card.view == View::Changes) detail = toQString(counted(outcome.variation.runs, "run"));
   if (!card.jobResult->label.isEmpty()) {
     title = card.jobResult->label;
@@ -90,20 +88,38 @@ void paintTitle(const Canvas& canvas, const QRectF& row, const Card& card, const
              : card.jobResult->swept.stopped() ? QObject::tr("stopped")
                                                : QObject::tr("not launched");
   }
-  const double used = canvas.write(row, title, Canvas::font(27, QFont::DemiBold), "soft") + 20;
-  if (Canvas::widthOf(detail, Canvas::font(24)) <= row.width() - used)
-    canvas.write(row, detail, Canvas::font(24), "muted", Qt::AlignRight);
+  paintCardTitle(canvas, row, title, detail);
 }
 
-void paintLegend(const Canvas& canvas, const QRectF& box, const Card& card,
-                 const ImageView::Content& content) {
-  if (content.picture.scale == Scale::Values && !content.risk.texture) return;
+/// A program's buffer has zeros where nothing has written it, which would pass for black pixels.
+void markUnwritten(QImage& drawn, const Image& unwritten, const Placement& placement, const QRectF& seen) {
+  if (unwritten.empty()) return;
+  const QRgb mark = theme::colourOf(unwrittenColour).rgb();
+  const Region whole = Region::of(unwritten.layout());
+  for (int y = 0; y < drawn.height(); ++y) {
+    auto* row = reinterpret_cast<QRgb*>(drawn.scanLine(y));
+    for (int x = 0; x < drawn.width(); ++x) {
+      const Pixel pixel = whole.nearest({static_cast<int>(seen.left() + (x + 0.5) / placement.zoom),
+                                         static_cast<int>(seen.top() + (y + 0.5) / placement.zoom)});
+      if (unwritten.row<std::uint8_t>(pixel.y)[pixel.x] != 0) row[x] = mark;
+    }
+  }
+}
+
+/// `corner` is in the target's pixels.
+void paintPicture(const Canvas& canvas, QPoint corner, const Card& card, const ImageView::Content& content,
+                  const Arrangement& shape, const QRectF& seen, OffscreenView& view) {
   const Outcome& outcome = card.jobResult->swept.outcome;
-  Legend legend;
-  legend.setPicture(content.picture, outcome.evidence.comparison.judged.has_value());
-  if (content.risk.texture)
-    legend.setRiskLevels(outcome.diagnosis.findings.front().cause == Cause::GlobalRace ? 2 : 1);
-  canvas.enlarge(legend, box, 19, [&] { legend.paint(canvas.painter()); });
+  const Placement placement{shape.picture, -seen.topLeft() * shape.zoom, shape.zoom,
+                            std::max(1.0, canvas.scale()), sizeOf(outcome.resultLayout())};
+  QImage drawn = view.draw(content, placement);
+  if (const auto* buffer = outcome.job.workload.as<CapturedBuffer>();
+      buffer != nullptr && card.view == View::Result)
+    markUnwritten(drawn, buffer->after.unwritten, placement, seen);
+  canvas.painter().save();
+  canvas.painter().resetTransform();  // pixel for pixel
+  canvas.painter().drawImage(corner, drawn);
+  canvas.painter().restore();
 }
 
 }  // namespace
@@ -123,26 +139,23 @@ QImage OffscreenView::draw(const ImageView::Content& content, const Placement& p
 
 std::vector<PictureSpot> paintPictures(const Canvas& canvas, const QRectF& room,
                                        const ViewSettings& viewSettings, const SceneResult& result,
-                                       bool withLegends, OffscreenView& view) {
+                                       OffscreenView& view) {
   std::vector<Card> cards;
   if (result.jobs.front().label.isEmpty()) {
     for (const View each : viewSettings.views) cards.push_back({&result.jobs.front(), each});
-    withLegends &= viewSettings.risk || std::ranges::max(viewSettings.views) >= View::Heatmap;
   } else {
-    withLegends = false;  // each has its own scale
     for (const JobResult& jobResult : result.jobs) cards.push_back({&jobResult, viewSettings.views.back()});
   }
   const int count = static_cast<int>(cards.size());
   const QSize image = sizeOf(result.outcome().resultLayout());
   const double scale = canvas.scale();
-  const double trim = titleHeight + (withLegends ? legendHeight : 0);
-  const Arrangement shape = arrange(count, room.size(), trim, image, viewSettings.zoom, scale);
+  const Arrangement shape = arrange(count, room.size(), image, viewSettings.zoom, scale);
   if (shape.zoom == 0) return {};
   const QRectF seen = seenPart(shape, image, viewSettings.zoom);
   const QSizeF picture = QSizeF(shape.picture) / scale;
   const QSizeF pitch(
       std::max(picture.width() + gap, std::min(narrowestCard, (room.width() + gap) / shape.columns)),
-      picture.height() + trim + gap);
+      picture.height() + cardTitleHeight + gap);
   const int rows = (count + shape.columns - 1) / shape.columns;
   const QPointF start =
       room.center() - QPointF(shape.columns * pitch.width() - gap, rows * pitch.height() - gap) / 2;
@@ -151,28 +164,38 @@ std::vector<PictureSpot> paintPictures(const Canvas& canvas, const QRectF& room,
   for (int index = 0; index < count; ++index) {
     const auto [row, column] = std::div(index, shape.columns);
     const QRectF title(start + QPointF(column * pitch.width(), row * pitch.height()),
-                       QSizeF(pitch.width() - gap, titleHeight - 8));
-    const QRect pixels(
-        (QPointF(title.center().x() - picture.width() / 2, title.top() + titleHeight) * scale).toPoint(),
-        shape.picture);
+                       QSizeF(pitch.width() - gap, cardTitleHeight));
+    const QRect pixels((QPointF(title.center().x() - picture.width() / 2, title.bottom()) * scale).toPoint(),
+                       shape.picture);
     const QRectF box(QPointF(pixels.topLeft()) / scale, picture);
     const ImageView::Content content = contentOf(cards[index], viewSettings);
     paintTitle(canvas, title, cards[index], content, viewSettings.look);
     canvas.fill(box.adjusted(-2, -2, 2, 2), "edge", 3);
-    const QImage drawn = view.draw(
-        content, {shape.picture, -seen.topLeft() * shape.zoom, shape.zoom, std::max(1.0, scale), image});
-    canvas.painter().save();
-    canvas.painter().resetTransform();  // pixel for pixel
-    canvas.painter().drawImage(pixels.topLeft(), drawn);
-    canvas.painter().restore();
+    paintPicture(canvas, pixels.topLeft(), cards[index], content, shape, seen, view);
     if (content.wiped.texture)
       canvas.fill({box.left() + content.wipeAt * box.width() - 1.5, box.top(), 3, box.height()}, "accent");
-    if (withLegends)
-      paintLegend(canvas, {title.left(), box.bottom() + 12, title.width(), legendHeight}, cards[index],
-                  content);
     spots.push_back({pixels, seen});
   }
   return spots;
+}
+
+void paintCover(const Canvas& canvas, const QRectF& box, const ViewSettings& viewSettings,
+                const SceneResult& result, OffscreenView& view) {
+  const QSize image = sizeOf(result.outcome().resultLayout());
+  const QSizeF wanted = viewSettings.zoom ? viewSettings.zoom->size().boundedTo(image) : image;
+  const QRect pixels = QRectF(box.topLeft() * canvas.scale(), box.size() * canvas.scale()).toAlignedRect();
+  const double zoom = std::max(pixels.width() / wanted.width(), pixels.height() / wanted.height());
+  const Arrangement shape{1, zoom > 1 ? std::ceil(zoom) : zoom, pixels.size()};
+  const Card card{&result.jobs.front(), viewSettings.views.back()};
+  paintPicture(canvas, pixels.topLeft(), card, contentOf(card, viewSettings), shape,
+               seenPart(shape, image, viewSettings.zoom), view);
+}
+
+void paintCardTitle(const Canvas& canvas, const QRectF& row, const QString& title, const QString& detail) {
+  const QRectF line = row.adjusted(0, 0, 0, -8);
+  const double used = canvas.write(line, title, Canvas::font(27, QFont::DemiBold), "soft") + 20;
+  if (Canvas::widthOf(detail, Canvas::font(24)) <= line.width() - used)
+    canvas.write(line, detail, Canvas::font(24), "muted", Qt::AlignRight);
 }
 
 }  // namespace seamscope

@@ -36,6 +36,15 @@ struct PictureSpot {
 /// The views of a job, or one view of each of a series, as large as `room` allows.
 std::vector<PictureSpot> paintPictures(const Canvas& canvas, const QRectF& room,
                                        const ViewSettings& viewSettings, const SceneResult& result,
-                                       bool withLegends, OffscreenView& view);
+                                       OffscreenView& view);
+
+/// Fills the box with the last of the views, and cuts off what does not fit.
+void paintCover(const Canvas& canvas, const QRectF& box, const ViewSettings& viewSettings,
+                const SceneResult& result, OffscreenView& view);
+
+inline constexpr double cardTitleHeight = 44;
+
+/// The line above a picture or any other part. The detail is left out where it has no room.
+void paintCardTitle(const Canvas& canvas, const QRectF& row, const QString& title, const QString& detail);
 
 }  // namespace seamscope

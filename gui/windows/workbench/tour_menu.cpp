@@ -1,6 +1,5 @@
 #include <QFileDialog>
 #include <QInputDialog>
-#include <QRegularExpression>
 #include "gui/widgets/files/image_dialogs.hpp"
 #include "gui/windows/workbench/actions.hpp"
 #include "gui/windows/workbench/exports.hpp"
@@ -36,7 +35,8 @@ void askForCaption(const Workbench& workbench, Tours& tours, const std::filesyst
   dialog->setLabelText(
       Header::tr("Type a caption. These names in braces are replaced by figures from the run:\n"
                  "{wrong}, {percent}, {largest}, {cause}, {line}, {block}, {time}, {kernel}."));
-  dialog->setTextValue(workbench.pages.showsSweep()
+  dialog->setTextValue(workbench.program.isOpen() ? Header::tr("{buffer} after event {event}, {kernel}")
+                       : workbench.pages.showsSweep()
                            ? Header::tr("{kernel}, block size by block size")
                            : Header::tr("{kernel} in {block} blocks: {wrong} wrong pixels"));
   dialog->setOkButtonText(Header::tr("Add"));
@@ -47,23 +47,27 @@ void askForCaption(const Workbench& workbench, Tours& tours, const std::filesyst
 }
 
 void addViewTo(const Workbench& workbench, Tours& tours, bool newTour) {
-  if (!newTour && !tours.tour().path.empty()) return askForCaption(workbench, tours, tours.tour().path);
+  if (!newTour && !tours.path().empty()) return askForCaption(workbench, tours, tours.path());
   chooseFile(workbench, Header::tr("Name a new tour, or choose one to add to"), "tour.toml",
              Header::tr("Tours (*.toml)"),
              [workbench, &tours](const auto& path) { askForCaption(workbench, tours, path); })
       .setOption(QFileDialog::DontConfirmOverwrite);
 }
 
+void editTour(const Workbench& workbench, Tours& tours) {
+  if (!tours.path().empty()) return tours.edit();
+  chooseFile(workbench, Header::tr("Save a copy of the built-in tour, to edit"), "talk.toml",
+             Header::tr("Tours (*.toml)"), [&tours](const auto& path) { tours.copyBuiltIn(path); });
+}
+
 void listScenes(QMenu& menu, Tours& tours) {
-  static const QRegularExpression figure(R"(\{[a-z]+\})");
   menu.clear();
-  for (int index = 0; index < std::ssize(tours.tour().scenes); ++index) {
-    const QString caption =
-        QString::fromStdString(tours.tour().scenes[index].caption).replace(figure, "…").simplified();
+  const QStringList headings = tours.headings();
+  for (int index = 0; index < headings.size(); ++index) {
     QAction* action =
         addAction(menu, "",
                   QString("%1   %2").arg(index + 1).arg(
-                      menu.fontMetrics().elidedText(caption, Qt::ElideRight, 480).replace('&', "&&")),
+                      menu.fontMetrics().elidedText(headings[index], Qt::ElideRight, 480).replace('&', "&&")),
                   {}, [&tours, index] { tours.goTo(index); });
     action->setCheckable(true);
     action->setChecked(tours.place() == index);
@@ -82,6 +86,8 @@ void addTourMenu(const Workbench& workbench, Tours& tours) {
   scenes->setObjectName("scenes");
   QObject::connect(scenes, &QMenu::aboutToShow, &tours, [scenes, &tours] { listScenes(*scenes, tours); });
   menu.addSeparator();
+  addAction(menu, "editTour", Header::tr("&Edit the Tour…"), Qt::CTRL | Qt::SHIFT | Qt::Key_D,
+            [workbench, &tours] { editTour(workbench, tours); });
   addAction(menu, "addView", Header::tr("&Add This View to the Tour…"), Qt::CTRL | Qt::Key_D,
             [workbench, &tours] { addViewTo(workbench, tours, false); });
   addAction(menu, "newTour", Header::tr("Add It to A&nother Tour…"), {},
@@ -91,6 +97,10 @@ void addTourMenu(const Workbench& workbench, Tours& tours) {
                Header::tr("Tours (*.toml)"), [&tours](const auto& path) { tours.saveState(path); });
   });
   menu.addSeparator();
+  addAction(menu, "startTour", Header::tr("Start a Ne&w Tour…"), {}, [workbench, &tours] {
+    chooseFile(workbench, Header::tr("Name the new tour"), "talk.toml", Header::tr("Tours (*.toml)"),
+               [&tours](const auto& path) { tours.startNew(path); });
+  });
   addAction(menu, "openTour", Header::tr("&Open a Tour or Working State…"), {}, [workbench, &tours] {
     chooseFile(workbench, Header::tr("Open a tour or a working state"), "", Header::tr("Tours (*.toml)"),
                [&tours](const auto& path) { tours.open(path); });

@@ -7,10 +7,24 @@
 #include "gui/engine/background.hpp"
 #include "gui/model/qt_types.hpp"
 #include "gui/model/settings.hpp"
+#include "gui/model/tour/built_in_tour.hpp"
 #include "gui/model/tour/caption.hpp"
 #include "gui/model/tour/tour_saving.hpp"
 
 namespace seamscope {
+namespace {
+
+/// The scene itself, or for a slide of text the next that has a picture, or else the last before it.
+const TourScene* nearestPicture(const Tour& tour, int index) {
+  const auto here = tour.scenes.begin() + index;
+  const auto after = std::find_if_not(here, tour.scenes.end(), std::mem_fn(&TourScene::textOnly));
+  if (after != tour.scenes.end()) return &*after;
+  const auto before =
+      std::find_if_not(std::reverse_iterator(here), tour.scenes.rend(), std::mem_fn(&TourScene::textOnly));
+  return before != tour.scenes.rend() ? &*before : nullptr;
+}
+
+}  // namespace
 
 void Tours::attempt(const std::function<void()>& work) {
   try {
@@ -26,7 +40,16 @@ const Tour& Tours::current() {
   return tour_;
 }
 
+QStringList Tours::headings() {
+  QStringList all;
+  attempt([&] {
+    for (const TourScene& scene : current().scenes) all << headingOf(scene);
+  });
+  return all;
+}
+
 void Tours::setTour(Tour tour) {
+  if (tour.path != tour_.path) closeEditor();
   tour_ = std::move(tour);
   place_.reset();
   emit changed();
@@ -42,7 +65,8 @@ void Tours::open(const std::filesystem::path& path) {
 
 void Tours::goTo(int index) {
   const int request = ++newestRequest_;
-  TourScene scene = tour_.scenes.at(index);
+  const TourScene* pictured = nearestPicture(tour_, index);
+  const TourScene scene = pictured != nullptr ? *pictured : tour_.scenes.at(index);
   const QString name = tr("Scene %1 of %2").arg(index + 1).arg(tour_.scenes.size());
   place_ = index;
   placedJob_.clear();
@@ -62,10 +86,16 @@ void Tours::goTo(int index) {
 }
 
 void Tours::restore(const TourScene& scene) {
-  if (restoreScene(workbench_, scene)) placedJob_ = jobText();
+  if (scene.textOnly && workbench_.session.document().image.empty()) {
+    // The window would be empty, so it gets the sample.
+    if (restoreScene(workbench_, {})) placedJob_ = jobText();
+  } else if (scene.textOnly || restoreScene(workbench_, scene)) {
+    placedJob_ = jobText();
+  }
 }
 
 std::string Tours::jobText() const {
+  if (workbench_.program.isOpen()) return "program " + workbench_.program.name().toStdString();
   TourScene scene = sceneOf(workbench_);
   scene.viewSettings = {};
   return fmt::format("{}{}", sceneText(scene, "/"), fmt::ptr(scene.image.open.image.data()));
@@ -75,7 +105,8 @@ void Tours::addView(const std::filesystem::path& path, const QString& caption) {
   attempt([&] {
     TourScene scene = sceneOf(workbench_);
     scene.caption = asCaption(caption);
-    tour_ = addToTour(path, scene, workbench_.session.kernel().files);
+    setTour(addToTour(path, scene, workbench_.session.kernel().files));
+    if (editor_) editor_->reload();
     place_ = static_cast<int>(tour_.scenes.size()) - 1;
     placedJob_ = jobText();
     addRecentFile(QString::fromStdString(tour_.path));
@@ -92,11 +123,61 @@ void Tours::saveState(const std::filesystem::path& path) {
   });
 }
 
+void Tours::startNew(const std::filesystem::path& path) {
+  attempt([&] {
+    closeEditor();
+    saveNewTour(path);
+    setTour(loadTour(path));
+    edit();
+  });
+}
+
+void Tours::copyBuiltIn(const std::filesystem::path& path) {
+  attempt([&] {
+    copyBuiltInTour(path);
+    setTour(loadTour(path));
+    edit();
+  });
+}
+
+void Tours::edit() {
+  attempt([&] {
+    if (!editor_) {
+      const auto view = [this](const std::filesystem::path& tour) {
+        return withFilesBeside(tour, sceneOf(workbench_), workbench_.session.kernel().files);
+      };
+      editor_ = std::make_unique<TourEditor>(tour_.path, workbench_.session.job().device, view,
+                                             &workbench_.docks.window);
+      editor_->choose(place_.value_or(0));
+      connect(editor_.get(), &QDialog::finished, this, &Tours::closeEditor);
+      connect(editor_.get(), &TourEditor::presentWanted, this, [this](int index) { presentFrom(index); });
+      connect(editor_.get(), &TourEditor::sceneWanted, this, [this](int index) {
+        attempt([&] {
+          if (index < std::ssize(current().scenes)) goTo(index);
+          workbench_.docks.window.activateWindow();
+        });
+      });
+      connect(editor_.get(), &TourEditor::scenesMoved, this, [this] { place_.reset(); });
+      addRecentFile(QString::fromStdString(tour_.path));
+    }
+    editor_->show();
+    editor_->raise();
+    editor_->activateWindow();
+  });
+}
+
+void Tours::closeEditor() {
+  if (!editor_) return;
+  editor_->hide();
+  deleteLaterOrWith(*this, std::move(editor_));
+}
+
 void Tours::present() {
   attempt([&] {
     Tour tour = current();
-    const bool atScene = workbench_.program.isOpen() || (place_ && placedJob_ == jobText());
-    if (atScene || workbench_.session.document().image.empty()) return presentFrom(place_.value_or(0));
+    const bool isEmpty = workbench_.program.isOpen() ? !workbench_.events.buffer()
+                                                     : workbench_.session.document().image.empty();
+    if (isEmpty || (place_ && placedJob_ == jobText())) return presentFrom(place_.value_or(0));
     const int index = place_.value_or(-1) + 1;
     tour.scenes.insert(tour.scenes.begin() + index, sceneOf(workbench_));
     openPresentation(tour, index, 0);
@@ -105,7 +186,10 @@ void Tours::present() {
 }
 
 void Tours::presentFrom(int index, double autoplaySeconds) {
-  attempt([&] { openPresentation(current(), index, autoplaySeconds); });
+  attempt([&] {
+    const Tour& tour = current();
+    openPresentation(tour, std::min(index, static_cast<int>(tour.scenes.size()) - 1), autoplaySeconds);
+  });
 }
 
 void Tours::presentAlone(const Tour& single, double autoplaySeconds) {
@@ -150,7 +234,9 @@ void Tours::leavePresentation() {
   closePresentation();
   emit changed();
   if (untouched) return workbench_.session.setLooping(scene.viewSettings.loop);
-  if (result && result->failure.isEmpty()) {
+  if (result && result->buffer() != nullptr) {
+    scene.program->outcome = result->buffer()->program;
+  } else if (result && result->hasOutcome()) {
     scene.image.open = result->document;
     scene.outcome = std::make_shared<const Outcome>(result->outcome());
   } else if (result && scene.job.abilities().editable) {

@@ -2,6 +2,7 @@
 
 #include "gui/model/tour/tour_file.hpp"
 #include "gui/windows/presentation/presentation_window.hpp"
+#include "gui/windows/tour_editor/tour_editor.hpp"
 #include "gui/windows/workbench/workbench.hpp"
 
 namespace seamscope {
@@ -13,7 +14,8 @@ class Tours : public QObject {
  public:
   explicit Tours(const Workbench& workbench) : workbench_(workbench) {}
 
-  const Tour& tour() const { return tour_; }
+  /// The window's tour; empty for the built-in one.
+  const std::filesystem::path& path() const { return tour_.path; }
   /// The scene that the workbench was last put on, or at which the presentation was left.
   std::optional<int> place() const { return place_; }
   /// Null unless it is presenting.
@@ -27,6 +29,11 @@ class Tours : public QObject {
   void goTo(int index);
   void addView(const std::filesystem::path& path, const QString& caption);
   void saveState(const std::filesystem::path& path);
+  /// Each saves a tour there, and opens it in the editor.
+  void startNew(const std::filesystem::path& path);
+  void copyBuiltIn(const std::filesystem::path& path);
+  /// The window's tour must have a file.
+  void edit();
 
   /// Presents what the workbench shows, and then the rest of the tour.
   void present();
@@ -38,6 +45,8 @@ class Tours : public QObject {
   /// Ends the presentation, if there is one, and leaves the workbench as it is.
   void closePresentation();
 
+  /// The heading of each scene, or none if the tour cannot be read.
+  QStringList headings();
   /// Reads the file again, which its author may have edited. Throws Error.
   const Tour& current();
 
@@ -50,17 +59,20 @@ class Tours : public QObject {
   void attempt(const std::function<void()>& work);
   void openPresentation(Tour tour, int index, double autoplaySeconds);
   void restore(const TourScene& scene);
+  void closeEditor();
   /// A text that is the same whenever the workbench has the same job on the same image.
   std::string jobText() const;
 
   Workbench workbench_;
-  Tour tour_ = loadTour({});
+  /// It has no scenes until they are first needed.
+  Tour tour_;
   std::optional<int> place_;
   /// The jobText() from when the workbench was put on that scene.
   std::string placedJob_;
   /// The index of the extra slide that shows the workbench's own view, if there is one.
   std::optional<int> workbenchSlide_;
   std::unique_ptr<PresentationWindow> presentationWindow_;
+  std::unique_ptr<TourEditor> editor_;
   int newestRequest_ = 0;
 };
 

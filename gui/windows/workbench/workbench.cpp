@@ -3,6 +3,7 @@
 #include <QDockWidget>
 #include "gui/engine/shown_fix.hpp"
 #include "gui/model/jobs.hpp"
+#include "gui/windows/workbench/program_scenes.hpp"
 
 namespace seamscope {
 namespace {
@@ -24,6 +25,7 @@ ViewSettings viewSettingsOf(const Workbench& workbench) {
   viewSettings.profile = !workbench.docks.profileDock->isHidden();
   viewSettings.inspector = !workbench.docks.inspectorDock->isHidden();
   viewSettings.code = !workbench.docks.sourceDock->isHidden();
+  viewSettings.history = viewSettings.pin && workbench.inspection.explanation() != nullptr;
   viewSettings.risk = workbench.inspection.findingSelection().mapped() != nullptr;
   viewSettings.loop = workbench.session.isLooping();
   return viewSettings;
@@ -48,6 +50,7 @@ void restoreViewSettings(const Workbench& workbench, const TourScene& scene, con
     workbench.docks.profileDock->setVisible(viewSettings.profile);
     workbench.docks.inspectorDock->setVisible(viewSettings.inspector);
     workbench.docks.sourceDock->setVisible(viewSettings.code);
+    viewSettings.history ? workbench.docks.showHistory() : workbench.docks.historyDock->hide();
     workbench.inspection.pin(viewSettings.pin);
   }
   sweeps ? pages.setShowsSweep(true) : pages.showViews();
@@ -71,8 +74,7 @@ void restoreRisk(const Workbench& workbench) {
 }  // namespace
 
 TourScene sceneOf(const Workbench& workbench) {
-  if (workbench.program.isOpen())
-    throw Error("A whole program cannot be a scene or an animation. Save its capture or its report instead.");
+  if (workbench.program.isOpen()) return sceneOfProgram(workbench, viewSettingsOf(workbench));
   const Session& session = workbench.session;
   const Document& document = session.document();
   TourScene scene{.image = {.open = document},
@@ -96,6 +98,11 @@ TourScene sceneOf(const Workbench& workbench) {
 }
 
 bool restoreScene(const Workbench& workbench, const TourScene& scene) {
+  if (scene.program) {
+    return restoreProgram(workbench, *scene.program, [workbench, scene] {
+      restoreViewSettings(workbench, scene, workbench.session.job().image.layout());
+    });
+  }
   const Document document = documentOf(scene.image);
   Session& session = workbench.session;
   // ShownFix goes to a built-in twin, so that the user can go back to the faulty variant.

@@ -22,7 +22,7 @@ struct Workbench {
   Docks& docks;
 };
 
-/// What the workbench shows, with no caption. Throws an Error for a whole program.
+/// What the workbench shows, with no caption. Throws an Error for a program that has no event to show.
 TourScene sceneOf(const Workbench& workbench);
 
 /// Puts the workbench on the scene, whose image and outcome it takes where they are at hand. Nothing changes,
