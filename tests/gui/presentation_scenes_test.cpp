@@ -186,7 +186,7 @@ TEST_P(PresentingScenes, AnEventGoesFromTheStageToTheWindowAndIntoATourAsACaptur
   present(scene + "event = 6\ncaption = '{kernel} leaves {unwritten} of {buffer} in {event}, line {line}'\n" +
               scene + "event = 5\npin = [9, 9]\nhistory = true\ncode = true\n" + scene + "event = 99\n",
           2);
-  EXPECT_EQ(caption(), "contrast leaves 34,560 of toned in 6, line 53");
+  EXPECT_EQ(caption(), "contrast leaves 50,688 of toned in 6, line 53");
   EXPECT_EQ(result().events.size(), 5);
   EXPECT_GT(countOf(slide(), unwrittenColour), 100000);
   const auto run = result().buffer()->program;
@@ -219,7 +219,7 @@ TEST_P(PresentingScenes, AnEventGoesFromTheStageToTheWindowAndIntoATourAsACaptur
   waitForEvent();
   press(Qt::Key_F11);
   waitForSlide();
-  EXPECT_EQ(caption(), "34,560");
+  EXPECT_EQ(caption(), "50,688");
   EXPECT_THAT(shownCode(), HasSubstr("!contrast<<<grid, wide>>>"));
 }
 

@@ -97,8 +97,12 @@ TEST_P(EditingATour, ScenesAreMovedCopiedDeletedAndBroughtBack) {
   clickRow(find<SceneList>(), 0);
   click("deleteScene");
   EXPECT_THAT(savedHeadings(), ElementsAre("C", "D"));
-  emit find<SceneList>().moveWanted(1, 0);
-  waitUntil([&] { return savedHeadings().front() == "D"; });
+  SceneList& list = find<SceneList>();
+  const QPoint top = list.visualItemRect(list.item(0)).topLeft() + QPoint(20, 2);
+  QTest::mousePress(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(1)).center());
+  QTest::mouseMove(list.viewport(), top);
+  QTest::mouseRelease(list.viewport(), Qt::LeftButton, {}, top);
+  EXPECT_THAT(savedHeadings(), ElementsAre("D", "C"));
   click("deleteScene");
   EXPECT_FALSE(find("deleteScene").isEnabled());
   while (find("undoEdit").isEnabled()) click("undoEdit");
@@ -148,6 +152,16 @@ TEST_P(EditingATour, TheBuiltInTourIsEditedAsACopy) {
   click("closeEditor");
   EXPECT_EQ(savedHeadings().front(), "Mine");
   EXPECT_NE(loadTour({}).scenes.front().title, "Mine");
+}
+
+TEST_P(EditingATour, AWorkingStateKeepsAKernelOfTheBuiltInTour) {
+  start(jobOf("sobel/plain", noise({32, 32})));
+  window->tours().open({});
+  waitUntil([&] { return window->session().job().abilities().editable; });
+  settle();
+  window->tours().saveState(file);
+  EXPECT_THAT(readFile(file), HasSubstr("source = \"talk-files/edges.cu\""));
+  EXPECT_TRUE(exists(folder / "talk-files/edges.cuh"));
 }
 
 }  // namespace

@@ -21,6 +21,11 @@ std::string tourResource(const QString& name) {
   return QResource(":/tours/" + name).uncompressedData().toStdString();
 }
 
+std::optional<TempFolder>& temporaryFolder() {
+  static std::optional<TempFolder> folder;
+  return folder;
+}
+
 bool hasCompiler() {
   return !QStandardPaths::findExecutable("g++").isEmpty();
 }
@@ -39,12 +44,16 @@ void writeKernels(const std::filesystem::path& folder) {
 
 Tour builtInTour() {
   if (!hasCompiler()) return parseTour(tourResource("stripes-short.toml"), {});
-  static std::optional<TempFolder> temp;
+  std::optional<TempFolder>& temp = temporaryFolder();
   if (!temp || !exists(temp->folder())) temp.emplace();
   writeKernels(temp->folder() / kernelFolder);
   Tour tour = parseTour(tourResource("stripes.toml"), temp->folder() / "stripes.toml");
   tour.path.clear();
   return tour;
+}
+
+bool isFileOfBuiltInTour(const std::filesystem::path& path) {
+  return temporaryFolder() && path.parent_path() == temporaryFolder()->folder() / kernelFolder;
 }
 
 void copyBuiltInTour(const std::filesystem::path& path) {

@@ -8,6 +8,9 @@ namespace seamscope {
 /// files are put in a temporary folder, which lasts as long as the program. Throws Error.
 Tour builtInTour();
 
+/// Whether the file lies in that temporary folder.
+bool isFileOfBuiltInTour(const std::filesystem::path& path);
+
 /// Saves it as a tour of the user's own, with its kernels in the folder beside it. Throws Error.
 void copyBuiltInTour(const std::filesystem::path& path);
 

@@ -106,22 +106,20 @@ Excerpt withoutCulprits(Excerpt code) {
   return code;
 }
 
-QRectF takeBandForCode(QRectF& room, const Excerpt& code) {
-  const double most = 0.62 * room.height();
-  const int size = typeSizeFor(code, {room.width(), most}, rowsOf(code) > 6 ? 26 : 30);
-  const double height = std::min(most, sizeAt(code, size).height());
+QRectF takeRoomForCode(QRectF& room, const Excerpt& code, bool restIsNarrow) {
+  constexpr int smallestInColumn = 25;
+  const QRectF column(room.topLeft(), QSizeF(0.63 * room.width(), room.height()));
+  const double highestBand = 0.62 * room.height();
+  if (sizeAt(code, smallestCode + 2).height() > highestBand ||
+      (restIsNarrow && sizeAt(code, smallestInColumn).width() <= column.width())) {
+    room.setLeft(column.right() + slideGap);
+    return column;
+  }
+  const int size = typeSizeFor(code, {room.width(), highestBand}, rowsOf(code) > 6 ? 26 : 30);
+  const double height = sizeAt(code, size).height();
   const QRectF band(room.left(), room.bottom() - height, room.width(), height);
   room.setBottom(band.top() - slideGap / 2);
   return band;
-}
-
-QRectF takeColumnForCode(QRectF& room, const Excerpt& code) {
-  constexpr int smallestInColumn = 25;
-  const QSizeF most(0.63 * room.width(), room.height());
-  if (sizeAt(code, smallestInColumn).width() > most.width()) return {};
-  const QRectF column(room.topLeft(), most);
-  room.setLeft(column.right() + slideGap);
-  return column;
 }
 
 void paintCode(const Canvas& canvas, const QRectF& box, const Excerpt& code) {

@@ -85,12 +85,17 @@ void paintFootprints(const Canvas& canvas, const QRectF& room, const Explanation
   }
   const auto count = static_cast<double>(history.footprints.size());
   const Region& region = history.footprints.front().region;
-  const QSizeF size = QSizeF(region.width, region.height)
-                          .scaled((room.width() + slideGap) / count - slideGap,
-                                  room.height() - cardTitleHeight, Qt::KeepAspectRatio);
-  QRectF box(room.center() -
-                 QPointF(count * (size.width() + slideGap) - slideGap, size.height() - cardTitleHeight) / 2,
-             size);
+  const auto sizeIn = [&](double columns, double rows) {
+    return QSizeF(region.width, region.height)
+        .scaled((room.width() + slideGap) / columns - slideGap,
+                (room.height() + slideGap) / rows - slideGap - cardTitleHeight, Qt::KeepAspectRatio);
+  };
+  // Side by side or one above the other, whichever makes the pixels larger.
+  const bool beside = sizeIn(count, 1).width() >= sizeIn(1, count).width();
+  QRectF box({}, beside ? sizeIn(count, 1) : sizeIn(1, count));
+  const QPointF step =
+      beside ? QPointF(box.width() + slideGap, 0) : QPointF(0, box.height() + cardTitleHeight + slideGap);
+  box.moveCenter(room.center() + (QPointF(0, cardTitleHeight) - (count - 1) * step) / 2);
   for (const FootprintPicture& picture : history.footprints) {
     const auto reads = std::ranges::count_if(picture.cells, [](const FootprintPicture::Cell& cell) {
       return cell.mark != FootprintPicture::Mark::Missing;
@@ -98,7 +103,7 @@ void paintFootprints(const Canvas& canvas, const QRectF& room, const Explanation
     paintCardTitle(canvas, {box.left(), box.top() - cardTitleHeight, box.width(), cardTitleHeight},
                    toQString(picture.title), QObject::tr("reads %1").arg(toQString(counted(reads, "pixel"))));
     paintFootprint(canvas, box, picture);
-    box.translate(size.width() + slideGap, 0);
+    box.translate(step);
   }
 }
 

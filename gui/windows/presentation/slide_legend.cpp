@@ -16,8 +16,10 @@ LegendEntry rampOf(const Picture& picture, const QString& meaning) {
     entry.values = {briefText(-high), "0", "+" + briefText(high)};
   } else if (picture.scale == Scale::Relative) {
     entry.values = {briefText(100 * low) + '%', briefText(100 * middle) + '%', briefText(100 * high) + '%'};
+  } else if (picture.scale == Scale::Count) {
+    entry.values = {"1", "", briefText(high)};
   } else {
-    entry.values = {briefText(low), picture.scale == Scale::Count ? "" : briefText(middle), briefText(high)};
+    entry.values = {"> " + briefText(low), briefText(middle), briefText(high)};
   }
   return entry;
 }

@@ -77,7 +77,7 @@ std::vector<PictureSpot> SlidePainter::paint(QPainter& painter, QSize pixels, co
   if (scene.viewSettings.verdict || !result.failure.isEmpty()) {
     paintVerdict(canvas, takeBottom(room, verdictHeight, slideGap), scene, result);
   } else {
-    paintDevice(canvas, takeBottom(room, deviceHeight, 8), result);
+    paintDevice(canvas, takeBottom(room, deviceHeight, 14), result);
   }
   if (failure.isEmpty()) try {
       return paintBody(canvas, room, slide);
@@ -124,8 +124,7 @@ std::vector<PictureSpot> SlidePainter::paintBody(const Canvas& canvas, QRectF ro
   if (code) {
     const Excerpt shown = viewSettings.verdict ? result.code : withoutCulprits(result.code);
     const bool onePicture = viewSettings.views.size() == 1 && !result.history && !listsEvents && !hasText;
-    const QRectF column = onePicture ? takeColumnForCode(room, shown) : QRectF();
-    paintCode(canvas, column.isEmpty() ? takeBandForCode(room, shown) : column, shown);
+    paintCode(canvas, takeRoomForCode(room, shown, onePicture), shown);
   }
   const QRectF band = profile ? takeBottom(room, profileHeight, slideGap / 2) : QRectF();
 

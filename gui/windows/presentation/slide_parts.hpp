@@ -12,10 +12,9 @@ inline constexpr double slideGap = 28;
 void paintTitleWords(const Canvas& canvas, const QRectF& room, const TourScene& scene);
 void paintText(const Canvas& canvas, const QRectF& room, const TourScene& scene);
 
-/// Each of these takes a box for the code from the room: a band along its bottom, or a column on its left.
-/// The column is empty, and the room stays whole, where the lines are too long for one.
-QRectF takeBandForCode(QRectF& room, const Excerpt& code);
-QRectF takeColumnForCode(QRectF& room, const Excerpt& code);
+/// Takes a box for the code from the room. That is a column on its left if the lines are too many for a band
+/// along its bottom, or if they are short and the rest of the slide can do with a third of the width.
+QRectF takeRoomForCode(QRectF& room, const Excerpt& code, bool restIsNarrow);
 void paintCode(const Canvas& canvas, const QRectF& box, const Excerpt& code);
 /// With no sign of which lines are at fault.
 Excerpt withoutCulprits(Excerpt code);

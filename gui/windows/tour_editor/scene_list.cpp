@@ -1,6 +1,7 @@
 #include "gui/windows/tour_editor/scene_list.hpp"
 
-#include <QDropEvent>
+#include <QApplication>
+#include <QMouseEvent>
 #include <QPainter>
 #include <QStyledItemDelegate>
 
@@ -69,7 +70,6 @@ SceneList::SceneList() {
   setObjectName("sceneList");
   setAccessibleName(tr("Scenes"));
   setItemDelegate(new SceneRow(this));
-  setDragDropMode(InternalMove);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setVerticalScrollMode(ScrollPerPixel);
 }
@@ -87,18 +87,35 @@ void SceneList::showScenes(const Tour& tour, int chosen) {
   setCurrentRow(std::clamp(chosen, 0, count() - 1));
 }
 
-void SceneList::dropEvent(QDropEvent* event) {
-  const QPoint place = event->position().toPoint();
-  const QModelIndex under = indexAt(place);
-  const int before = under.isValid() ? under.row() + (place.y() > visualRect(under).center().y()) : count();
-  const int from = currentRow();
-  // Qt would remove the dragged row after a move.
-  event->setDropAction(Qt::IgnoreAction);
-  event->accept();
-  stopAutoScroll();
-  setState(NoState);
+void SceneList::mousePressEvent(QMouseEvent* event) {
+  QListWidget::mousePressEvent(event);
+  if (event->button() == Qt::LeftButton && indexAt(event->pos()).isValid()) pressedAt_ = event->pos();
+}
+
+void SceneList::mouseMoveEvent(QMouseEvent* event) {
+  if (!pressedAt_ ||
+      (!dropRow_ && (event->pos() - *pressedAt_).manhattanLength() < QApplication::startDragDistance()))
+    return;
+  const int height = sizeHintForRow(0);
+  dropRow_ = std::clamp((event->pos().y() + verticalOffset() + height / 2) / height, 0, count());
+  scrollToItem(item(std::min(*dropRow_, count() - 1)));
   viewport()->update();
-  emit moveWanted(from, before > from ? before - 1 : before);
+}
+
+void SceneList::mouseReleaseEvent(QMouseEvent* event) {
+  QListWidget::mouseReleaseEvent(event);
+  pressedAt_.reset();
+  viewport()->update();
+  if (const std::optional<int> row = std::exchange(dropRow_, std::nullopt))
+    emit moveWanted(currentRow(), *row > currentRow() ? *row - 1 : *row);
+}
+
+void SceneList::paintEvent(QPaintEvent* event) {
+  QListWidget::paintEvent(event);
+  if (!dropRow_) return;
+  const int top =
+      std::clamp(*dropRow_ * sizeHintForRow(0) - verticalOffset() - 1, 0, viewport()->height() - 3);
+  QPainter(viewport()).fillRect(0, top, viewport()->width(), 3, theme::colour("accent"));
 }
 
 }  // namespace seamscope

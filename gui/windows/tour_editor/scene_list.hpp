@@ -6,7 +6,7 @@
 
 namespace seamscope {
 
-/// A tour's scenes, each with its number, its heading and what it runs. It asks for a move, and makes none.
+/// A tour's scenes, each with its number, its heading and what it runs. Dragging one asks for a move.
 class SceneList : public QListWidget {
   Q_OBJECT
 
@@ -20,7 +20,16 @@ class SceneList : public QListWidget {
   void moveWanted(int from, int to);
 
  protected:
-  void dropEvent(QDropEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  /// Set while the button is down on a scene.
+  std::optional<QPoint> pressedAt_;
+  /// Set once that has become a drag: the row above which the scene would go.
+  std::optional<int> dropRow_;
 };
 
 }  // namespace seamscope

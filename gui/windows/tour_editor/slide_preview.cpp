@@ -52,7 +52,7 @@ void SlidePreview::changeEvent(QEvent* event) {
 
 void SlidePreview::paintEvent(QPaintEvent* /*event*/) {
   QRect frame({}, QSize(16, 9).scaled(size() - QSize(2, 2), Qt::KeepAspectRatio));
-  frame.moveCenter(rect().center());
+  frame.moveTopLeft({(width() - frame.width()) / 2, 1});
   // It is painted at full size and then scaled, so that it has the same part of each picture as on stage.
   if (result_ && slide_.isNull())
     slide_ = painter_.paint({1920, 1080}, {scene_, *result_, index_, count_}).image;

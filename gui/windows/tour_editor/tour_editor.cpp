@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QEvent>
+#include <QGridLayout>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
@@ -50,16 +51,18 @@ TourEditor::TourEditor(const std::filesystem::path& path, const std::string& dev
   setWindowTitle(tr("Edit %1").arg(toQString(path.filename().string())).replace("[*]", "[*][*]"));
   problem_->setObjectName("tourProblem");
   problem_->hide();
-  auto* middle = new QVBoxLayout;
-  middle->addWidget(makeHeading(tr("Slide")));
-  middle->addWidget(preview_, 1);
-  middle->addWidget(form_);
-  auto* columns = new QHBoxLayout;
+  auto* slide = new QVBoxLayout;
+  slide->setSpacing(8);
+  slide->addWidget(makeHeading(tr("Slide")));
+  slide->addWidget(preview_, 1);
+  auto* columns = new QGridLayout;
   columns->setSpacing(16);
-  for (QLayout* column : std::array<QLayout*, 3>{makeSceneColumn(), middle, makeCodeColumn()}) {
-    column->setSpacing(8);
-    columns->addLayout(column, column == middle ? 1 : 0);
-  }
+  columns->addLayout(makeSceneColumn(), 0, 0, 2, 1);
+  columns->addLayout(slide, 0, 1);
+  columns->addWidget(makeCodeColumn(), 0, 2);
+  columns->addWidget(form_, 1, 1, 1, 2);
+  columns->setColumnStretch(1, 1);
+  columns->setRowStretch(0, 1);
   auto* page = new QVBoxLayout(this);
   page->setContentsMargins(16, 12, 16, 12);
   page->setSpacing(12);
@@ -69,7 +72,7 @@ TourEditor::TourEditor(const std::filesystem::path& path, const std::string& dev
   resize(QSize(1400, 760).boundedTo(screen()->availableSize() - QSize(32, 64)));
 
   connect(list_, &SceneList::currentRowChanged, this, &TourEditor::choose);
-  connect(list_, &SceneList::moveWanted, this, &TourEditor::moveScene, Qt::QueuedConnection);
+  connect(list_, &SceneList::moveWanted, this, &TourEditor::moveScene);
   connect(form_, &SceneForm::edited, this, &TourEditor::setKeys);
   connect(preview_, &SlidePreview::finished, this, &TourEditor::showLines);
   connect(picker_, &LinePicker::picked, this,
@@ -96,8 +99,9 @@ QLayout* TourEditor::makeSceneColumn() {
       addButton(*buttons, "deleteScene", tr("Delete"), tr("Delete this scene"), {}, remove),
       [this] { return count() > 1; });
   list_->addAction("", QKeySequence::Delete, this, remove)->setShortcutContext(Qt::WidgetShortcut);
-  list_->setFixedWidth(36 * fontMetrics().averageCharWidth());
+  list_->setFixedWidth(33 * fontMetrics().averageCharWidth());
   auto* column = new QVBoxLayout;
+  column->setSpacing(8);
   column->addWidget(makeHeading(tr("Scenes")));
   column->addWidget(list_, 1);
   column->addLayout(buttons);
@@ -122,19 +126,22 @@ QMenu* TourEditor::makeAddMenu() {
   return menu;
 }
 
-QLayout* TourEditor::makeCodeColumn() {
+QWidget* TourEditor::makeCodeColumn() {
   lines_->setObjectName("sceneLines");
   lines_->setAccessibleName(tr("Lines to show"));
   lines_->setPlaceholderText(tr("Click the lines to show, or type 4, 12-16"));
-  picker_->setFixedWidth(52 * fontMetrics().averageCharWidth());
+  picker_->setFixedWidth(46 * fontMetrics().averageCharWidth());
   auto* heading = new QHBoxLayout;
   heading->addWidget(makeHeading(tr("Lines of code")), 1);
   heading->addWidget(sourceName_);
-  auto* column = new QVBoxLayout;
+  auto* part = new QWidget;
+  auto* column = new QVBoxLayout(part);
+  column->setContentsMargins({});
+  column->setSpacing(8);
   column->addLayout(heading);
   column->addWidget(picker_, 1);
   column->addWidget(lines_);
-  return column;
+  return part;
 }
 
 QLayout* TourEditor::makeFooter() {
@@ -189,6 +196,7 @@ bool TourEditor::attempt(const std::function<void()>& work) {
 }
 
 void TourEditor::choose(int index) {
+  showProblem("");
   form_->flush();
   index_ = std::clamp(index, 0, count() - 1);
   showChosen();

@@ -46,7 +46,7 @@ class TourEditor : public QDialog {
 
  private:
   QLayout* makeSceneColumn();
-  QLayout* makeCodeColumn();
+  QWidget* makeCodeColumn();
   QLayout* makeFooter();
   QMenu* makeAddMenu();
 

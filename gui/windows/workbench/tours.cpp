@@ -5,6 +5,7 @@
 #include <QScreen>
 #include "core/support/text.hpp"
 #include "gui/engine/background.hpp"
+#include "gui/model/jobs.hpp"
 #include "gui/model/qt_types.hpp"
 #include "gui/model/settings.hpp"
 #include "gui/model/tour/built_in_tour.hpp"
@@ -117,7 +118,11 @@ void Tours::addView(const std::filesystem::path& path, const QString& caption) {
 
 void Tours::saveState(const std::filesystem::path& path) {
   attempt([&] {
-    saveWorkingState(path, sceneOf(workbench_));
+    const TourScene scene = sceneOf(workbench_);
+    const bool isTemporary =
+        recipeIn(scene.job) != nullptr && isFileOfBuiltInTour(recipeIn(scene.job)->source);
+    saveWorkingState(path,
+                     isTemporary ? withFilesBeside(path, scene, workbench_.session.kernel().files) : scene);
     addRecentFile(QString::fromStdString(absolute(path)));
     emit said(tr("Saved %1.").arg(path.c_str()));
   });
@@ -177,7 +182,11 @@ void Tours::present() {
     Tour tour = current();
     const bool isEmpty = workbench_.program.isOpen() ? !workbench_.events.buffer()
                                                      : workbench_.session.document().image.empty();
-    if (isEmpty || (place_ && placedJob_ == jobText())) return presentFrom(place_.value_or(0));
+    const std::optional<SceneProgram>& placed = tour.scenes.at(place_.value_or(0)).program;
+    const bool atOtherEvent =
+        placed && placed->place.event && placed->place.event != workbench_.events.index();
+    if (isEmpty || (place_ && placedJob_ == jobText() && !atOtherEvent))
+      return presentFrom(place_.value_or(0));
     const int index = place_.value_or(-1) + 1;
     tour.scenes.insert(tour.scenes.begin() + index, sceneOf(workbench_));
     openPresentation(tour, index, 0);

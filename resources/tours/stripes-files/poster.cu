@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <vector>
 
-constexpr int width = 480, height = 288;
+constexpr int width = 704, height = 288;
 
 __device__ int pixelIndex() {
   const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
@@ -30,7 +30,7 @@ std::vector<unsigned char> ripples() {
   std::vector<unsigned char> pixels(width * height);
   for (int i = 0; i < width * height; ++i) {
     const float x = i % width, y = i / width;
-    const float waves = std::cos(std::hypot(x - 150, y - 120) / 7) + std::cos(std::hypot(x - 340, y - 170) / 9);
+    const float waves = std::cos(std::hypot(x - 220, y - 120) / 7) + std::cos(std::hypot(x - 500, y - 170) / 9);
     pixels[i] = 127.5f + 63.5f * waves;
   }
   return pixels;
