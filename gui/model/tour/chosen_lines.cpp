@@ -53,6 +53,7 @@ Excerpt linesWith(Excerpt whole, const std::set<int>& numbers, const Finding& fi
     line.remark += (line.remark.empty() || access.empty() ? "" : "; ") + access;
   }
   std::vector<bool> wanted;
+  wanted.reserve(whole.lines.size());
   for (const Excerpt::Line& line : whole.lines) wanted.push_back(numbers.contains(line.number));
   return onlyWanted(whole, wanted);
 }
