@@ -12,6 +12,10 @@ std::unique_ptr<Device> openCuda(int /*ordinal*/) {
   throw Error("This build has the emulator alone.");
 }
 
+bool cuda::canCompile() {
+  return false;
+}
+
 cuda::CompiledProgram cuda::compile(const Program& /*program*/, bool /*shaken*/, int /*architecture*/) {
   throw Error("This build has the emulator alone.");
 }

@@ -116,6 +116,13 @@ std::string fetch(nvrtcProgram program, decltype(&nvrtcGetPTXSize) sizeOf, declt
 
 }  // namespace
 
+bool canCompile() try {
+  nvrtcLibrary();
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
 CompiledProgram compile(const Program& program, bool shaken, int architecture) {
   std::vector<const char*> headers;
   std::vector<const char*> names;

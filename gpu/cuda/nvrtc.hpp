@@ -17,6 +17,9 @@ struct CompiledProgram {
 /// A shaken program's kernels pause as they start, by the `unsigned` of this name.
 inline constexpr const char* seedVariable = "seamscopeSeed";
 
+/// Whether NVRTC is installed. A package runs its built-in kernels on a GPU without it.
+bool canCompile();
+
 /// `architecture` is 90 for sm_90. It needs no GPU. Throws CompileError or Error.
 CompiledProgram compile(const Program& program, bool shaken, int architecture);
 

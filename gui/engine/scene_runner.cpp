@@ -1,14 +1,18 @@
 #include "gui/engine/scene_runner.hpp"
 
+#include "core/check/memory_count.hpp"
 #include "core/history/explanation.hpp"
 #include "core/history/job_historian.hpp"
 #include "core/options/job_text.hpp"
 #include "core/replay/capture_historian.hpp"
+#include "core/replay/program_memory.hpp"
+#include "gpu/cuda/nvrtc.hpp"
 #include "gui/engine/gl/opengl.hpp"
 #include "gui/engine/job_tools.hpp"
 #include "gui/model/jobs.hpp"
 #include "gui/model/qt_types.hpp"
 #include "gui/model/tour/scene_code.hpp"
+#include "gui/model/tour/scene_warps.hpp"
 
 namespace seamscope {
 namespace {
@@ -58,6 +62,18 @@ void finishPictures(JobResult& job, const ViewSettings& view, PictureMaker& make
   const auto mapped =
       std::ranges::find_if(findings, [](const Finding& finding) { return !finding.map.empty(); });
   if (mapped != findings.end()) pictures.risk = maker.riskOf(mapped->map);
+}
+
+/// A sweep has counted its jobs' accesses already.
+void countMemory(SceneResult& result, Device& emulator, Progress& progress) {
+  const CapturedBuffer* buffer = result.buffer();
+  for (JobResult& job : result.jobs) {
+    Outcome& outcome = job.swept.outcome;
+    if (outcome.memory) continue;
+    outcome.memory = buffer == nullptr ? memoryCostOf(outcome, emulator, progress)
+                                       : memoryCostOf({buffer->program, &buffer->program->recording},
+                                                      result.eventIndex, emulator, progress);
+  }
 }
 
 /// Of the pinned pixel, or else of one at which the finding shows.
@@ -112,6 +128,8 @@ SceneResult SceneRunner::compute(const TourScene& scene, const SceneResult* earl
   if (!scene.program) result.document = earlier != nullptr ? earlier->document : open(scene.image);
   Job job = scene.program ? programs_.jobOf(*scene.program, device_, result, progress)
                           : jobOf(scene, result.document, device_);
+  // A talk is better emulated, which its slides then say, than not given.
+  if (job.device == "auto" && job.abilities().editable && !cuda::canCompile()) job.device = "emulator";
   if (scene.pass) job = stoppedAt(job, *scene.pass);
   PictureMaker& maker = tools.maker ? *tools.maker : tools.maker.emplace();
   maker.pool().dropIdle();
@@ -125,6 +143,10 @@ SceneResult SceneRunner::compute(const TourScene& scene, const SceneResult* earl
   if (scene.program) turnToEvent(result);
   if (!view.times) {
     for (JobResult& each : result.jobs) finishPictures(each, view, maker);
+  }
+  if (view.memory) {
+    countMemory(result, tools.devices.open("emulator"), progress);
+    chooseWarps(result.jobs, view.lines);
   }
   addCode(scene, result);
   if (view.history) {

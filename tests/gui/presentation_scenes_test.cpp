@@ -96,14 +96,15 @@ const std::string seam = "block-seam";
 
 TEST_P(PresentingScenes, TheBuiltInTourShowsWhatItsCaptionsSay) {
   const std::string band = "uninitialized-read";
-  EXPECT_THAT(causesOfTheTalk(),
-              ElementsAre(race, race, race, race, race, race, race, "", seam, seam, "", band, band, "text"));
+  EXPECT_THAT(causesOfTheTalk(), ElementsAre(race, race, race, race, race, race, race, "", seam, seam, "",
+                                             band, band, "", "text"));
 }
 
 TEST_P(PresentingScenes, WithNoCompilerThereIsAShorterTalk) {
   const auto restore = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
   qputenv("PATH", (folder / "nothing").c_str());
-  EXPECT_THAT(causesOfTheTalk(), ElementsAre(race, race, race, race, race, seam, seam, "unwritten", "text"));
+  EXPECT_THAT(causesOfTheTalk(),
+              ElementsAre(race, race, race, race, race, seam, seam, "unwritten", "", "text"));
 }
 
 TEST_P(PresentingScenes, ChosenLinesHideTheirMarksUntilTheVerdictAndFlipToTheFix) {
@@ -158,6 +159,25 @@ TEST_P(PresentingScenes, ARecipeShowsTheKernelConcernedAndItsLine) {
     pressKey(Qt::Key_Right);
     EXPECT_EQ(caption(), "line unknown");
   }
+}
+
+TEST_P(PresentingScenes, AWarpIsShownOnTheSameLineForEachBlock) {
+  copyKernels();
+  start(jobOf("sobel/plain", noise({32, 32})));
+  const std::string scene =
+      "[[scene]]\nkernel = 'k/invert.cu'\npattern = 'noise'\nsize = '128x64'\nmemory = true\n";
+  present(scene + "blocks = ['32x8', '8x32', '64x64']\n" + scene +
+              "block = '4x8'\ncaption = '{line}'\ncode = true\n",
+          2);
+  const auto sectorsOf = [&](std::size_t job) {
+    return result().jobs.at(job).warp.value().counts.perRequest();
+  };
+  EXPECT_EQ(std::pair(sectorsOf(0), sectorsOf(1)), std::pair(1.0, 4.0));
+  EXPECT_FALSE(result().jobs.at(2).warp) << "so large a block is refused";
+  pressKey(Qt::Key_Right);
+  EXPECT_EQ(sectorsOf(0), 8);
+  EXPECT_EQ(caption(), "7");
+  EXPECT_THAT(shownLines(), testing::Contains(7));
 }
 
 TEST_P(PresentingScenes, NoKeyHarmsASlideOfText) {

@@ -154,6 +154,20 @@ TEST_P(EditingATour, TheBuiltInTourIsEditedAsACopy) {
   EXPECT_NE(loadTour({}).scenes.front().title, "Mine");
 }
 
+TEST_P(EditingATour, AChartOfMemoryAccessesBecomesTwoWarps) {
+  if (GetParam() != "emulator") GTEST_SKIP() << "a GPU charts its times";
+  start(jobOf("box/plain", noise({64, 64}), {16, 16}, {"radius=1"}));
+  press(Qt::Key_S);
+  find<Pages>().sweep().setShowsChart(true);
+  settle();
+  window->tours().addView(file, "");
+  press(Qt::Key_F11);
+  waitForSlide();
+  const std::vector<JobResult>& jobs = presentation().result()->jobs;
+  ASSERT_EQ(jobs.size(), 2);
+  EXPECT_GT(jobs[1].warp.value().counts.transactions, 2 * jobs[0].warp.value().counts.transactions);
+}
+
 TEST_P(EditingATour, AWorkingStateKeepsAKernelOfTheBuiltInTour) {
   start(jobOf("sobel/plain", noise({32, 32})));
   window->tours().open({});

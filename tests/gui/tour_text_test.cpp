@@ -40,6 +40,7 @@ kernel = "k.cu"
 lines = "4, 12-14"
 lines_of = "k.cuh"
 history = true
+memory = true
 verdict = false
 
 [[scene]]
@@ -73,6 +74,7 @@ TEST(TourFile, VersionTwoOpensWholeAndIsWrittenBackTheSame) {
     EXPECT_EQ(std::tie(scenes[1].text, scenes[1].marks), std::tuple("One\n  and why", Marks::Checks));
     const ViewSettings& view = scenes[2].viewSettings;
     EXPECT_EQ(view.lines, (std::set{4, 12, 13, 14}));
+    EXPECT_TRUE(view.memory);
     EXPECT_EQ(std::tie(view.linesOf, view.code, view.history, view.verdict),
               std::tuple("k.cuh", true, true, false));
     const ProgramRequest& request = scenes[3].program->request;

@@ -37,6 +37,12 @@ Excerpt linesOfFinding(Finding finding, const ReadSource& read) {
   return {};
 }
 
+Excerpt linesAround(const SourcePlace& place, const ReadSource& read) {
+  Excerpt part = linesOfFinding({.places = {{place}}}, read);
+  for (Excerpt::Line& line : part.lines) line.kind = Excerpt::Line::Kind::Context;
+  return part;
+}
+
 Excerpt linesOfFix(const TourScene& scene, const Outcome& outcome) {
   Job faulty = scene.job;
   faulty.image = outcome.job.image;
@@ -85,8 +91,7 @@ SceneSource sourceOfEvent(const Capture& capture, const SourcePlace& place) {
   SceneSource source{[&capture](const std::string& file) { return std::string(textOf(capture, file)); },
                      {place.file}};
   for (const SourceText& file : capture.files) source.files.push_back(file.path);
-  source.opening = linesOfFinding({.places = {{place}}}, source.read);
-  for (Excerpt::Line& line : source.opening.lines) line.kind = Excerpt::Line::Kind::Context;
+  source.opening = linesAround(place, source.read);
   source.line = place.line;
   return source;
 }
@@ -136,12 +141,17 @@ void addCode(const TourScene& scene, SceneResult& result) {
   const Finding finding =
       atFault && !outcome.diagnosis.findings.empty() ? outcome.diagnosis.findings.front() : Finding();
   result.line = finding.places.empty() ? source.line : finding.places.front().source.line;
-  if (scene.isSeries()) return;
+  const std::optional<LineCost>& warp = result.jobs.front().warp;
+  if (scene.isSeries() && !warp) return;
 
   result.code = linesOfFinding(finding, source.read);
   // What the fix changes would give the answer away.
   if (result.code.lines.empty() && scene.hasTwin() && (view.verdict || scene.fixed))
     result.code = linesOfFix(scene, outcome);
+  if (warp && finding.places.empty()) {
+    result.line = warp->place.line;
+    result.code = linesAround(warp->place, source.read);
+  }
   if (result.code.lines.empty()) result.code = source.opening;
   if (source.files.empty()) return;
 

@@ -3,6 +3,7 @@
 #include <QStringList>
 
 #include "core/replay/program_report.hpp"
+#include "core/report/sweep_memory.hpp"
 #include "core/report/sweep_report.hpp"
 #include "core/report/text_report.hpp"
 #include "gui/model/qt_types.hpp"
@@ -31,6 +32,10 @@ Sweep SceneResult::sweep() const {
 QString SceneResult::summary() const {
   if (jobs.empty()) return "";
   if (buffer() != nullptr) return toQString(headlineOf(*buffer()->program));
+  if (jobs.front().warp && !overVariants && !outcome().isDefect()) {
+    const std::string cost = sweepMemorySummary(sweep());
+    if (!cost.empty()) return toQString(cost).chopped(1);
+  }
   if (jobs.front().label.isEmpty()) return toQString(differenceLine(outcome()));
   if (!overVariants) return toQString(sweepSummary(sweep()));
   QStringList wrong;

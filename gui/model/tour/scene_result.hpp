@@ -5,6 +5,7 @@
 #include "core/check/sweep.hpp"
 #include "core/excerpt/excerpt.hpp"
 #include "core/replay/captured_buffer.hpp"
+#include "core/trace/memory_cost.hpp"
 #include "gui/model/picture_set.hpp"
 #include "gui/model/tour/tour.hpp"
 
@@ -17,6 +18,8 @@ struct JobResult {
   SweptBlock swept;
   /// Empty where only times are wanted.
   PictureSet pictures;
+  /// The line whose warp is shown, if the scene asks for that.
+  std::optional<LineCost> warp;
 };
 
 /// A row of a slide's list of events.

@@ -70,6 +70,8 @@ struct ViewSettings {
   std::string linesOf;
   /// Shows what the pinned pixel read.
   bool history = false;
+  /// Shows one warp's accesses in place of the views.
+  bool memory = false;
   /// Without it, nothing on the slide says whether or where the code is at fault.
   bool verdict = true;
   /// Whether a program's slide lists its events.

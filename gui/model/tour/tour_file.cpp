@@ -13,6 +13,7 @@
 #include "gui/model/tour/built_in_tour.hpp"
 #include "gui/model/tour/caption.hpp"
 #include "gui/model/tour/program_keys.hpp"
+#include "gui/model/tour/scene_warps.hpp"
 #include "gui/model/tour/view_keys.hpp"
 
 namespace seamscope {
@@ -205,6 +206,8 @@ class SceneReader : TomlReader {
           fmt::format("A scene shows at most {} block sizes, unless as 'times'.", mostPicturesInScene));
     if (scene_.viewSettings.history && (scene_.isSeries() || !job_.abilities().runsKernel))
       throw Error("'history' goes with one run of a 'filter' or a 'kernel', or with a program.");
+    if (scene_.viewSettings.memory && (scene_.viewSettings.times || scene_.blocks.size() > mostWarpsInScene))
+      throw Error(fmt::format("'memory' shows at most {} block sizes, and no 'times'.", mostWarpsInScene));
     if (scene_.fixed && scene_.problem.empty() && !scene_.hasTwin())
       throw Error("'fixed' goes with a faulty variant, or with a 'fixed_kernel'.");
   }

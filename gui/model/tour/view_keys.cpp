@@ -114,6 +114,7 @@ std::map<std::string, TomlReader::Read> newerViewKeys(ViewSettings& viewSettings
       {"lines", [&](const Node& node) { viewSettings.lines = parseLineNumbers(TomlReader::itemsOf(node)); }},
       {"lines_of", [&](const Node& node) { viewSettings.linesOf = TomlReader::textOf(node); }},
       {"history", flag(viewSettings.history)},
+      {"memory", flag(viewSettings.memory)},
       {"verdict", flag(viewSettings.verdict)}};
 }
 
@@ -146,7 +147,8 @@ std::string viewText(const ViewSettings& viewSettings) {
                                 {"inspector", viewSettings.inspector},
                                 {"risk", viewSettings.risk},
                                 {"loop", viewSettings.loop},
-                                {"history", viewSettings.history}}) {
+                                {"history", viewSettings.history},
+                                {"memory", viewSettings.memory}}) {
     if (on) lines += fmt::format("{} = true\n", key);
   }
   if (!viewSettings.verdict) lines += "verdict = false\n";

@@ -24,7 +24,7 @@ LegendEntry rampOf(const Picture& picture, const QString& meaning) {
   return entry;
 }
 
-void addHeatmap(SlideLegend& legend, const SceneResult& result) {
+void addHeatmap(SlideLegend& legend, const SceneResult& result, const Look& look) {
   const bool showsChange = result.buffer() != nullptr;
   const auto inAny = [&](const std::function<bool(const Evidence&)>& has) {
     return std::ranges::any_of(result.jobs,
@@ -36,7 +36,14 @@ void addHeatmap(SlideLegend& legend, const SceneResult& result) {
   };
   legend.push_back(
       {showsChange ? QObject::tr("unchanged") : QObject::tr("equal"), theme::colourOf(matchColour)});
-  add(roundingColour, QObject::tr("rounding"), &Difference::rounding);
+  const auto marksRounding = [&](const JobResult& job) {
+    return showsRounding(job.pictures[View::Heatmap], look.rounding);
+  };
+  if (std::ranges::any_of(result.jobs, marksRounding)) {
+    add(roundingColour, QObject::tr("rounding"), &Difference::rounding);
+  } else if (result.outcome().evidence.difference.rounding.count > 0) {
+    legend.back().meaning = QObject::tr("equal, or only rounded differently");
+  }
   if (inAny([](const Evidence& evidence) { return evidence.difference.wrong.count > 0; })) {
     LegendEntry& ramp =
         legend.emplace_back(rampOf(result.jobs.front().pictures[View::Heatmap],
@@ -107,7 +114,7 @@ SlideLegend legendOfPictures(const ViewSettings& viewSettings, const SceneResult
                                  : viewSettings.views.back() == view;
   };
   SlideLegend legend;
-  if (shows(View::Heatmap)) addHeatmap(legend, result);
+  if (shows(View::Heatmap)) addHeatmap(legend, result, viewSettings.look);
   if (shows(View::Changes)) addChanges(legend, first.pictures[View::Changes]);
   if (shows(View::Result) && viewSettings.risk && first.pictures.risk.texture)
     addRisk(legend, first.swept.outcome);

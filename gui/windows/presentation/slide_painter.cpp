@@ -123,8 +123,13 @@ std::vector<PictureSpot> SlidePainter::paintBody(const Canvas& canvas, QRectF ro
   const bool profile = viewSettings.profile && !code && !slide.scene.isSeries();
   if (code) {
     const Excerpt shown = viewSettings.verdict ? result.code : withoutCulprits(result.code);
-    const bool onePicture = viewSettings.views.size() == 1 && !result.history && !listsEvents && !hasText;
+    const bool onePicture =
+        viewSettings.views.size() == 1 && !result.history && !viewSettings.memory && !listsEvents && !hasText;
     paintCode(canvas, takeRoomForCode(room, shown, onePicture), shown);
+  }
+  if (viewSettings.memory) {
+    paintWarps(canvas, room, result);
+    return {};
   }
   const QRectF band = profile ? takeBottom(room, profileHeight, slideGap / 2) : QRectF();
 

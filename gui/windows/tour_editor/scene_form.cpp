@@ -28,14 +28,20 @@ bool showsOneRun(const TourScene& scene) {
   return scene.program || (scene.job.abilities().runsKernel && !scene.isSeries());
 }
 
-constexpr std::array<SceneSwitch, 6> sceneSwitches{{
+constexpr std::array<SceneSwitch, 7> sceneSwitches{{
     {"verdict", "Verdict", "Turn it off to let the audience guess. Y shows it on stage.",
      [](const TourScene& scene) { return scene.viewSettings.verdict; },
      [](const TourScene&) { return true; }},
     {"code", "Code", "The lines that you choose on the right, or else those that matter.",
-     [](const TourScene& scene) { return scene.viewSettings.code; }, showsOneRun},
+     [](const TourScene& scene) { return scene.viewSettings.code; },
+     [](const TourScene& scene) { return showsOneRun(scene) || scene.viewSettings.memory; }},
     {"history", "Footprint", "What a pixel read, beside what its neighbour did.",
      [](const TourScene& scene) { return scene.viewSettings.history; }, showsOneRun},
+    {"memory", "Warp", "What one warp loads or stores, in place of the pictures.",
+     [](const TourScene& scene) { return scene.viewSettings.memory; },
+     [](const TourScene& scene) {
+       return scene.program || (scene.job.abilities().runsKernel && !scene.viewSettings.times);
+     }},
     {"events", "Events", "The program's launches and copies.",
      [](const TourScene& scene) { return scene.viewSettings.events; },
      [](const TourScene& scene) { return scene.program.has_value(); }},

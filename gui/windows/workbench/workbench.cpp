@@ -3,6 +3,7 @@
 #include <QDockWidget>
 #include "gui/engine/shown_fix.hpp"
 #include "gui/model/jobs.hpp"
+#include "gui/model/tour/scene_warps.hpp"
 #include "gui/windows/workbench/program_scenes.hpp"
 
 namespace seamscope {
@@ -26,6 +27,7 @@ ViewSettings viewSettingsOf(const Workbench& workbench) {
   viewSettings.inspector = !workbench.docks.inspectorDock->isHidden();
   viewSettings.code = !workbench.docks.sourceDock->isHidden();
   viewSettings.history = viewSettings.pin && workbench.inspection.explanation() != nullptr;
+  viewSettings.memory = pages.showsMemory();
   viewSettings.risk = workbench.inspection.findingSelection().mapped() != nullptr;
   viewSettings.loop = workbench.session.isLooping();
   return viewSettings;
@@ -53,7 +55,7 @@ void restoreViewSettings(const Workbench& workbench, const TourScene& scene, con
     viewSettings.history ? workbench.docks.showHistory() : workbench.docks.historyDock->hide();
     workbench.inspection.pin(viewSettings.pin);
   }
-  sweeps ? pages.setShowsSweep(true) : pages.showViews();
+  sweeps ? pages.setShowsSweep(true) : viewSettings.memory ? pages.setShowsMemory(true) : pages.showViews();
   const QRect zoom = viewSettings.zoom.value_or(QRectF()).toRect();
   viewSettings.zoom
       ? pages.camera().showRegion({zoom.x(), zoom.y(), zoom.width(), zoom.height()}, sizeOf(image))
@@ -90,7 +92,9 @@ TourScene sceneOf(const Workbench& workbench) {
     scene.fixed = true;
   }
   if (workbench.pages.showsSweep()) {
-    scene.blocks = workbench.pages.sweep().model().blocks();
+    SweepPage& page = workbench.pages.sweep();
+    scene.blocks = page.model().blocks();
+    if (page.showsChart() && page.chartsMemory()) contrastWarps(scene, page.model().sweep());
   } else if (session.outcome() != nullptr) {
     scene.outcome = std::make_shared<const Outcome>(*session.outcome());
   }
