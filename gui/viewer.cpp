@@ -162,7 +162,9 @@ int showWindow(const CommandLine& line) {
 
   const bool exports = !line.presentation.slides.empty() || !line.presentation.animation.empty();
   if (line.isAboutProgram() && (exports || line.presentation.present))
-    throw Error("A capture opens in the window, and cannot be presented or made into slides.");
+    throw Error(
+        "A capture opens in the window. To present it or make a slide of it, add one of its events to a "
+        "tour.");
   if (exports) return runExport(line);
   MainWindow window(line.job, line.recipeFile);
   if (line.explained) window.explainPixel(*line.explained);

@@ -41,7 +41,7 @@ class SceneReader : TomlReader {
   }
 
  private:
-  /// Release 0.1 would refuse such a file for an unknown key, and not for its version.
+  /// An older Seamscope would refuse such a file for an unknown key, and not for its version.
   void refuseNewerKeys(const Node& node) {
     Keys newer = newerKeys();
     newer.insert({{"program", {}}, {"capture", {}}});

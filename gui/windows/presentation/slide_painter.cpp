@@ -128,7 +128,7 @@ std::vector<PictureSpot> SlidePainter::paintBody(const Canvas& canvas, QRectF ro
     paintCode(canvas, takeRoomForCode(room, shown, onePicture), shown);
   }
   if (viewSettings.memory) {
-    paintWarps(canvas, room, result);
+    paintWarps(canvas, room, result, code);
     return {};
   }
   const QRectF band = profile ? takeBottom(room, profileHeight, slideGap / 2) : QRectF();

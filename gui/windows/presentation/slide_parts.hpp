@@ -43,8 +43,9 @@ void paintLegend(const Canvas& canvas, const QRectF& row, const SlideLegend& leg
 void paintFootprints(const Canvas& canvas, const QRectF& room, const Explanation& history,
                      const std::vector<PictureSpot>& spots);
 
-/// One warp of each job, on the image or on the banks of shared memory, with its own legend.
-void paintWarps(const Canvas& canvas, const QRectF& room, const SceneResult& result);
+/// One warp of each job, on the image or on the banks of shared memory, with its own legend. Its line is
+/// named only if the slide shows the code.
+void paintWarps(const Canvas& canvas, const QRectF& room, const SceneResult& result, bool withLines);
 
 /// A program's events, each with a small picture of its buffer.
 void paintEvents(const Canvas& canvas, const QRectF& room, const SceneResult& result, bool withFindings);

@@ -8,14 +8,13 @@
 namespace seamscope {
 namespace {
 
-void paintWarp(const Canvas& canvas, const QRectF& box, const JobResult& job, bool ofBlocks) {
+void paintWarp(const Canvas& canvas, const QRectF& box, const JobResult& job, bool ofBlocks, bool withLine) {
   const QString name = job.label.isEmpty() ? QObject::tr("One warp")
                        : ofBlocks          ? QObject::tr("One warp, in blocks of %1").arg(job.label)
                                            : QObject::tr("One warp of %1").arg(job.label);
-  paintCardTitle(
-      canvas, {box.topLeft(), QSizeF(box.width(), cardTitleHeight)}, name,
-      job.warp ? QObject::tr("%1 on line %2").arg(toQString(accessName(*job.warp))).arg(job.warp->place.line)
-               : "");
+  QString access = job.warp ? toQString(accessName(*job.warp)) : "";
+  if (job.warp && withLine) access += QObject::tr(" on line %1").arg(job.warp->place.line);
+  paintCardTitle(canvas, {box.topLeft(), QSizeF(box.width(), cardTitleHeight)}, name, access);
   const QRectF card = box.adjusted(0, cardTitleHeight, 0, 0);
   canvas.fill(card, "surface", 12);
   const QRectF inside = card.adjusted(18, 12, -18, -10);
@@ -33,7 +32,8 @@ void paintWarp(const Canvas& canvas, const QRectF& box, const JobResult& job, bo
                    Canvas::font(size * 5 / 3, QFont::Bold), isWasteful(line) ? "accentText" : "correct") +
           size,
       0, 0, 0);
-  canvas.write(figures, toQString(patternOf(line)), Canvas::font(size + 2), "text");
+  canvas.writeParagraph(figures, toQString(patternOf(line)), Canvas::font(size + 2), "text",
+                        Qt::AlignVCenter);
   canvas.painter().setFont(Canvas::font(size));
   WarpPicture(line).paint(canvas.painter(),
                           QRectF(QPointF(inside.left(), figures.bottom() + 8), inside.bottomRight()));
@@ -41,7 +41,7 @@ void paintWarp(const Canvas& canvas, const QRectF& box, const JobResult& job, bo
 
 }  // namespace
 
-void paintWarps(const Canvas& canvas, const QRectF& room, const SceneResult& result) {
+void paintWarps(const Canvas& canvas, const QRectF& room, const SceneResult& result, bool withLines) {
   const int count = static_cast<int>(result.jobs.size());
   const int rows = count > 3 ? 2 : 1;
   const int columns = (count + rows - 1) / rows;
@@ -51,7 +51,7 @@ void paintWarps(const Canvas& canvas, const QRectF& room, const SceneResult& res
     paintWarp(canvas,
               {room.topLeft() + QPointF(column * pitch.width(), row * pitch.height()),
                pitch - QSizeF(slideGap, slideGap)},
-              result.jobs[index], !result.overVariants);
+              result.jobs[index], !result.overVariants, withLines);
   }
 }
 
