@@ -86,7 +86,7 @@ void addTourMenu(const Workbench& workbench, Tours& tours) {
   scenes->setObjectName("scenes");
   QObject::connect(scenes, &QMenu::aboutToShow, &tours, [scenes, &tours] { listScenes(*scenes, tours); });
   menu.addSeparator();
-  addAction(menu, "editTour", Header::tr("&Edit the Tour…"), Qt::CTRL | Qt::SHIFT | Qt::Key_D,
+  addAction(menu, "editTour", Header::tr("&Edit the Tour…"), {},
             [workbench, &tours] { editTour(workbench, tours); });
   addAction(menu, "addView", Header::tr("&Add This View to the Tour…"), Qt::CTRL | Qt::Key_D,
             [workbench, &tours] { addViewTo(workbench, tours, false); });
