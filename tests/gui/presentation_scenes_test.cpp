@@ -1,4 +1,5 @@
 // What the built-in tour says, and the kinds of slides that it is made of.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <QRegularExpression>
 #include <QScopeGuard>

@@ -1,6 +1,7 @@
 // Tours as files: reading, writing, and what is copied beside them.
 #include "gui/model/tour/tour_file.hpp"
 #include <gmock/gmock.h>
+#include <QRegularExpression>
 #include <chrono>
 #include <random>
 #include "core/array/convert.hpp"
