@@ -16,6 +16,8 @@ Plan tiled(const FilterCall& call, BlockSize block) {
 Plan tuned(const FilterCall& call, BlockSize block) {
   const Layout& layout = call.image.layout();
   const int radius = call.integer("radius");
+  if (radius > 2 && radius <= 7 && suitsTensorCores(layout, block))
+    return tunedWindow("boxBanded", call, block, bandedRule(layout, radius), {radius});
   if (radius > 2)
     return tunedWindow(instance("boxSliding", layout.type), call, block, separableRule(layout, radius),
                        {radius});

@@ -1,4 +1,5 @@
 #include <cfloat>
+#include <climits>
 
 #include "core/filters/built_in.hpp"
 #include "core/filters/plans.hpp"
@@ -33,11 +34,38 @@ struct Taps {
 };
 
 /// Floats will do while whole sums and their ties are exact in them, or others are off by under half a level.
+bool floatsWillDo(const FilterCall& call, const Taps& taps) {
+  return isFloat(call.image.type()) || (taps.whole ? taps.gain * call.fullScale < 1 / FLT_EPSILON
+                                                   : roundingError(call.fullScale, taps.roundings()) < 1);
+}
+
 std::string kernelFor(const FilterCall& call, const char* name, const Taps& taps) {
-  const bool narrow =
-      isFloat(call.image.type()) || (taps.whole ? taps.gain * call.fullScale < 1 / FLT_EPSILON
-                                                : roundingError(call.fullScale, taps.roundings()) < 1);
-  return instance(name, call.image.type(), narrow ? "float" : "double");
+  return instance(name, call.image.type(), floatsWillDo(call, taps) ? "float" : "double");
+}
+
+/// Weights as tensor cores take them: times `scale`, and rounded to one or two signed bytes.
+struct FixedPoint {
+  float scale;
+  int digits;
+};
+
+/// The coarsest that is exact, or else the finest, if that moves a result by under a quarter of a level.
+std::optional<FixedPoint> fixedPointOf(const Taps& taps) {
+  constexpr int largestDigit = 127;
+  std::optional<FixedPoint> best;
+  for (int bits = 0; bits <= 24; ++bits) {
+    const float scale = std::ldexp(1.0F, bits);
+    double largest = 0;
+    double error = 0;
+    for (const float weight : taps.values) {
+      largest = std::max<double>(largest, std::abs(std::rint(weight * scale)));
+      error += std::abs(std::rint(weight * scale) / scale - weight);
+    }
+    if (largest > 257 * largestDigit) break;
+    if (255 * error < std::abs(taps.divisor) / 4) best = FixedPoint{scale, largest > largestDigit ? 2 : 1};
+    if (error == 0) break;
+  }
+  return best;
 }
 
 std::vector<Argument> extrasOf(const Taps& taps) {
@@ -56,9 +84,26 @@ Plan tiled(const FilterCall& call, BlockSize block) {
 
 Plan tuned(const FilterCall& call, BlockSize block) {
   const Taps taps(call);
-  return withWeights(tunedWindow(kernelFor(call, "convolutionSliding", taps), call, block,
-                                 columnRule(call.image.layout(), taps.radius()), extrasOf(taps)),
-                     taps.values);
+  const Layout& layout = call.image.layout();
+  const int radius = taps.radius();
+  const bool floats = floatsWillDo(call, taps);
+  const auto planOf = [&](std::string kernel, const PatchRule& rule, std::vector<Argument> extras) {
+    return withWeights(tunedWindow(std::move(kernel), call, block, rule, std::move(extras)), taps.values);
+  };
+  if (const auto fixed = fixedPointOf(taps); fixed && floats && suitsTensorCores(layout, block)) {
+    std::vector<Argument> extras = extrasOf(taps);
+    extras.insert(extras.end(), {fixed->scale, fixed->digits});
+    return planOf("convolutionBanded", bandedRule(layout, radius, fixed->digits * (2 * taps.radiusY + 1)),
+                  extras);
+  }
+  const bool wide = layout.type == PixelType::U16;
+  if (wide && floats && taps.radiusX == taps.radiusY && (radius == 1 || radius == 2)) {
+    return planOf(layoutInstance("convolutionTuned", call, std::to_string(radius)), stripRule(layout, radius),
+                  {weightsArgument(), taps.divisor});
+  }
+  const bool ints = wide && !floats && taps.whole && taps.gain * call.fullScale <= INT_MAX;
+  return planOf(ints ? "convolutionSliding<u16, int>" : kernelFor(call, "convolutionSliding", taps),
+                columnRule(layout, radius), extrasOf(taps));
 }
 
 Plan inPlace(const FilterCall& call, BlockSize block) {
@@ -111,7 +156,8 @@ Filter convolutionFilter() {
   using namespace convolution;
   using Kind = Parameter::Kind;
   std::vector<Variant> variants =
-      windowVariants(plain, tiled, tuned, "A thread takes a run of pixels, which share its loads.");
+      windowVariants(plain, tiled, tuned,
+                     "Tensor cores weigh bytes. For other types, a thread's run of pixels shares its loads.");
   variants.push_back({"in-place",
                       "Is given one image to read and to write. With weights that only look ahead, the race "
                       "hides while blocks run in order.",

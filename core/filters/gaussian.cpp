@@ -50,13 +50,20 @@ Plan tuned(const FilterCall& call, BlockSize block) {
   const Layout& layout = call.image.layout();
   const int radius = radiusOf(call);
   const std::vector<float> weights = weightsOf(call);
-  if (radius > 2 || sharpens(call)) {
+  // A larger amount could make a whole level of the tensor cores' 11-bit roundings.
+  const float amount = sharpens(call) ? call.real("amount") : 0;
+  if (suitsTensorCores(layout, block) && amount <= 2.5) {
+    return withWeights(tunedWindow(sharpens(call) ? "gaussianBanded<true>" : "gaussianBanded<false>", call,
+                                   block, bandedRule(layout, radius), {radius, weightsArgument(), amount}),
+                       weights);
+  }
+  if (radius > 2 || sharpens(call) || layout.type == PixelType::U8) {
     return withWeights(
         tunedWindow(kernelFor(call, "Sliding"), call, block, separableRule(layout, radius), extrasOf(call)),
         weights);
   }
   return tunedWindow(layoutInstance("gaussianTuned", call, std::to_string(radius)), call, block,
-                     stripRule(layout, radius, layout.type == PixelType::U8 ? 8 : 16),
+                     stripRule(layout, radius),
                      {weights[radius], weights[radius - 1], radius == 2 ? weights[0] : 0});
 }
 

@@ -15,7 +15,8 @@ Plan tiled(const FilterCall& call, BlockSize block) {
 
 Plan tuned(const FilterCall& call, BlockSize block) {
   const Layout& layout = call.image.layout();
-  const PatchRule rule = stripRule(layout, 1, 4 * static_cast<int>(sampleBytes(layout.type)));
+  PatchRule rule = stripRule(layout, 1);
+  rule.share = stripRule(layout.as(PixelType::F32), 1).share;  // most of its bytes are the output's
   Plan plan = patchPass(layoutInstance("gradientTuned", call), call, block, rule, {call.integer("axis")});
   plan.buffers[outputBuffer.index].layout.type = PixelType::F32;
   return plan;

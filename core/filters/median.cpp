@@ -18,9 +18,8 @@ Plan tuned(const FilterCall& call, BlockSize block) {
   const int radius = call.integer("radius");
   if (radius > 1)
     return tunedWindow(instance("medianMerging", layout.type, std::to_string(radius)), call, block,
-                       columnRule(layout, radius));
-  return tunedWindow(layoutInstance("medianTuned", call), call, block,
-                     stripRule(layout, 1, isFloat(layout.type) ? 16 : 8));
+                       columnRule(layout, radius, 8));
+  return tunedWindow(layoutInstance("medianTuned", call), call, block, stripRule(layout, 1));
 }
 
 /// For what OpenCV has no median of: 7×7 on more than 8 bits.

@@ -23,6 +23,10 @@ struct Morphology {
     const int radius = call.integer("radius");
     if (radius == 1)
       return tunedWindow(layoutInstance("morphologyTuned", call, keep), call, block, stripRule(layout, 1));
+    if (layout.type == PixelType::U8) {
+      return tunedWindow(std::string("morphologyTransposing<") + keep + ">", call, block,
+                         transposingRule(layout, radius), {radius});
+    }
     return tunedWindow(instance("morphologySliding", layout.type, keep), call, block,
                        separableRule(layout, radius), {radius});
   }

@@ -29,8 +29,8 @@ int marginOf(const Layout& layout, int reach) {
 std::size_t sharedBytesOf(const Layout& layout, const PatchRule& rule, Patch patch) {
   const std::size_t rows = patch.rows + 2 * rule.reach;
   const int pitch = (patch.samples + 2 * marginOf(layout, rule.reach)) | samplesIn(chunkBytes, layout);
-  const std::size_t folds = rule.separable ? sizeof(float) * (patch.samples + layout.channels) : 0;
-  return rows * (rule.planes * sampleBytes(layout.type) * pitch + folds);
+  const std::size_t rowBytes = sampleBytes(layout.type) * pitch;
+  return rows * rule.planes * rowBytes + (rule.scratch ? rule.scratch(patch, rowBytes) : 0);
 }
 
 Patch patchFor(const Layout& layout, BlockSize block, PatchRule rule) {
@@ -60,20 +60,50 @@ Patch patchFor(const Layout& layout, BlockSize block, PatchRule rule) {
 
 }  // namespace
 
-// The shares were measured on an H100. Smaller ones repeat more of the halo and of a thread's setting up;
-// larger ones leave multiprocessors idle at the start and the end.
-PatchRule stripRule(const Layout& layout, int radius, int bytes) {
-  return {{samplesIn(bytes, layout), 6 * chunkBytes / std::max(bytes, 8)},
-          {samplesIn(chunkBytes, layout), 1},
-          radius};
+// The shares were measured on an H100 and an H200. Smaller ones repeat more of the halo and of a thread's
+// setting up; larger ones leave multiprocessors idle at the start and the end.
+PatchRule stripRule(const Layout& layout, int radius) {
+  // Wide samples wait on the L2 cache, which prefers long rows. Narrow ones wait on arithmetic.
+  const int rows = layout.type == PixelType::U8    ? 4 + 2 * radius
+                   : layout.type == PixelType::U16 ? 3 + radius
+                                                   : 2;
+  return {{16, rows}, {samplesIn(chunkBytes, layout), 1}, radius};
 }
 
-PatchRule columnRule(const Layout& layout, int radius) {
-  return {{4 * std::max(layout.channels, 2), 4}, {slideLength * layout.channels, slideLength}, radius};
+PatchRule columnRule(const Layout& layout, int radius, int rows) {
+  return {{4 * std::max(layout.channels, 2), rows}, {slideLength * layout.channels, slideLength}, radius};
 }
 
 PatchRule separableRule(const Layout& layout, int radius) {
-  return {{4, 8}, {slideLength * layout.channels, slideLength}, radius, 1, true};
+  const auto folds = [radius, channels = layout.channels](Patch patch, std::size_t /*rowBytes*/) {
+    return sizeof(float) * (patch.rows + 2 * radius) * (patch.samples + channels);
+  };
+  return {{4, 8}, {slideLength * layout.channels, slideLength}, radius, 1, folds};
+}
+
+PatchRule transposingRule(const Layout& layout, int radius) {
+  constexpr int run = 5;
+  return {{30, 2},
+          {std::lcm(2 * chunkBytes, run * layout.channels), 4},
+          radius,
+          1,
+          [](Patch patch, std::size_t rowBytes) { return patch.rows * rowBytes; }};
+}
+
+PatchRule bandedRule(const Layout& layout, int radius, int bands) {
+  // A band has a word for each place of the products that cover a row, and 20 more. A blur reads on to a
+  // multiple of 16 rows, and past that row's end.
+  const int places = roundedUp(2 * roundedUp(radius * layout.channels, 4) + 16, 32) + 16 + 20;
+  const auto scratch = [=](Patch /*patch*/, std::size_t rowBytes) {
+    const int rowsBelow = roundedUp(2 * radius, 16) - 2 * radius;
+    return std::max(sizeof(unsigned) * bands * places, rowsBelow * rowBytes + places);
+  };
+  return {
+      {layout.channels == 3 ? 24 : 16, radius * layout.channels > 16 ? 6 : 4}, {32, 16}, radius, 1, scratch};
+}
+
+bool suitsTensorCores(const Layout& layout, BlockSize block) {
+  return layout.type == PixelType::U8 && std::int64_t{block.width} * block.height >= 32;
 }
 
 PatchRule steppingRule(const Layout& layout, int reach) {

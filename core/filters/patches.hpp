@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/filters/filter.hpp"
 
 // The launches of tuned kernels. A block works on a patch, whose shape follows the block's until it no longer
@@ -20,16 +22,22 @@ struct PatchRule {
   int reach = 0;
   /// How many planes of the shared tile's shape the kernel needs.
   int planes = 1;
-  /// Whether it also holds the rows' folds.
-  bool separable = false;
+  /// Optional. The bytes that it needs after those, for a patch and the bytes of a tile's row.
+  std::function<std::size_t(Patch, std::size_t)> scratch;
 };
 
-/// For walkStrips(), where a strip is `bytes` wide.
-PatchRule stripRule(const Layout& layout, int radius, int bytes = 16);
-/// For a thread that works down a column, of samples or pixels.
-PatchRule columnRule(const Layout& layout, int radius);
+/// For walkStrips().
+PatchRule stripRule(const Layout& layout, int radius);
+/// For a thread that works down a column, of samples or pixels. A block has `rows` for each row of threads.
+PatchRule columnRule(const Layout& layout, int radius, int rows = 4);
 /// For foldSeparably().
 PatchRule separableRule(const Layout& layout, int radius);
+/// For foldTransposing().
+PatchRule transposingRule(const Layout& layout, int radius);
+/// For blurBytes() and convolveBytes(), with as many bands as they fill.
+PatchRule bandedRule(const Layout& layout, int radius, int bands = 2);
+/// Tensor cores take bytes, from whole warps.
+bool suitsTensorCores(const Layout& layout, BlockSize block);
 /// For Passes.
 PatchRule steppingRule(const Layout& layout, int reach);
 

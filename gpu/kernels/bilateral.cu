@@ -1,7 +1,7 @@
 // A tap's weight is 2^−(d² + e²): d is its distance in pixels times `spaceScale`, and e its distance in
 // colour times `rangeScale`.
+#include "gpu/kernels/mutual_weights.cuh"
 #include "gpu/kernels/registration.cuh"
-#include "gpu/kernels/sliding.cuh"
 
 namespace seamscope::KERNEL_BUILD {
 
@@ -61,7 +61,7 @@ template <typename T, int channels>
 __global__ void bilateralTuned(Pitched<const T> in, Pitched<T> out, int samples, int rows, Border border,
                                int radius, float spaceScale, float rangeScale) {
   const SharedTile<T> tile(in, samples, rows, radius);
-  if (!tile.load(border)) return;
+  if (!tile.load(border) || weighedMutually<channels>(tile, out, radius, spaceScale, rangeScale)) return;
   constexpr int length = channels == 1 ? 8 : channels == 3 ? 4 : 2;  // as the registers allow
   using Scaled = Colour<float, channels>;
   const auto scaled = [=](const T* pixel) {

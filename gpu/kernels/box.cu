@@ -1,6 +1,6 @@
+#include "gpu/kernels/banded_blur.cuh"
 #include "gpu/kernels/registration.cuh"
 #include "gpu/kernels/sliding.cuh"
-#include "gpu/kernels/strips.cuh"
 
 namespace seamscope::KERNEL_BUILD {
 
@@ -60,12 +60,22 @@ __global__ void boxSliding(Pitched<const T> in, Pitched<T> out, int samples, int
       [=](Sum<T> sum, const T& /*self*/) { return meanOf<T>(sum, radius); });
 }
 
+// Up to 15×15. The sum is exact, and the product's error is far less than the way to a tie.
+__global__ void boxBanded(Pitched<const u8> in, Pitched<u8> out, int samples, int rows, Border border,
+                          int radius) {
+  const float share = 1.0F / static_cast<float>((2 * radius + 1) * (2 * radius + 1));
+  blurBytes<true>(
+      SharedTile<u8>(in, samples, rows, radius), out, border, radius, [](int /*tap*/) { return 1.0F; },
+      [=](float sum, float /*self*/) { return sum * share; });
+}
+
 void addBox(KernelTable& table) {
   ADD_FOR_EACH_TYPE(table, boxPlain);
   ADD_FOR_EACH_TYPE(table, boxTiled);
   NEVER_FAULTY(ADD_FOR_EACH_LAYOUT(table, boxTuned, 1));
   NEVER_FAULTY(ADD_FOR_EACH_LAYOUT(table, boxTuned, 2));
   NEVER_FAULTY(ADD_FOR_EACH_TYPE(table, boxSliding));
+  NEVER_FAULTY(ADD_KERNEL(table, boxBanded));
 }
 
 }  // namespace seamscope::KERNEL_BUILD

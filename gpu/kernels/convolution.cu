@@ -1,5 +1,5 @@
-// `weights` has 2·radiusY + 1 rows of 2·radiusX + 1. Sums are `Real`: double where a float's would not be
-// exact. A weight of 0 is skipped, so that a NaN does not spread through it.
+// `weights` has 2·radiusY + 1 rows of 2·radiusX + 1. A weight of 0 is skipped, so that no NaN spreads by it.
+#include "gpu/kernels/banded_convolution.cuh"
 #include "gpu/kernels/registration.cuh"
 #include "gpu/kernels/sliding.cuh"
 
@@ -42,7 +42,31 @@ __global__ void convolutionTiled(Pitched<const T> in, Pitched<T> out, Border bor
   }
 }
 
-// Each column of weights slides down a run of pixels.
+// For u16, whose 3×3 and 5×5 weights fit in registers.
+template <typename T, int channels, int radius>
+__global__ void convolutionTuned(Pitched<const T> in, Pitched<T> out, int samples, int rows, Border border,
+                                 const float* weights, float divisor) {
+  const SharedTile<T> tile(in, samples, rows, radius);
+  if (!tile.load(border)) return;
+  constexpr int side = 2 * radius + 1;
+  float held[side * side];
+#pragma unroll
+  for (int i = 0; i < side * side; ++i) held[i] = weights[i];
+  const Divisor by(divisor);
+  walkStrips<Single<T, float, 8 / radius>, channels, radius, 2 * radius>(
+      tile, out, [&](auto at, float* kept) {
+        const auto addRow = [&](float sum, int dy) {
+#pragma unroll
+          for (int dx = -radius; dx <= radius; ++dx) sum += held[(dy + radius) * side + dx + radius] * at(dx);
+          return sum;
+        };
+        const float result = foldDown<radius>(kept, addRow(0, -radius), addRow) / by;
+        return min(max(result, 0.0F), 65535.0F);
+      });
+}
+
+// Each column of weights slides down a run of pixels. Where a float would not be exact, `Real` is int or
+// double.
 template <typename T, typename Real>
 __global__ void convolutionSliding(Pitched<const T> in, Pitched<T> out, int samples, int rows, Border border,
                                    int radiusX, int radiusY, const float* weights, float divisor) {
@@ -58,19 +82,32 @@ __global__ void convolutionSliding(Pitched<const T> in, Pitched<T> out, int samp
       slide<length>(
           radiusY, [&] { return static_cast<Real>(*from.next()); },
           [&](int tap, auto window) {
-            const Real weight = weights[tap * (2 * radiusX + 1) + radiusX + dx];
+            const auto weight = static_cast<Real>(weights[tap * (2 * radiusX + 1) + radiusX + dx]);
             if (weight == 0) return;
 #pragma unroll
             for (int i = 0; i < length; ++i) sums[i] += weight * window(i);
           });
     }
-    if (divisor != 1) {
-#pragma unroll
-      for (Real& sum : sums) sum /= divisor;
-    }
     auto to = tile.patchOf(out).downFrom(sample, top);
-    forFirst<length>(tile.rows() - top, [&](int i) { *to.next() = rounded<T>(sums[i]); });
+    if constexpr (std::is_integral_v<Real>) {
+      forFirst<length>(tile.rows() - top, [&](int i) { *to.next() = rounded<T>(sums[i] / double{divisor}); });
+    } else {
+      if (divisor != 1) {
+        // Sums of integers are far from the ends of a float's range.
+        const std::conditional_t<std::is_integral_v<T> && sizeof(Real) == 4, Divisor, Real> by(divisor);
+#pragma unroll
+        for (Real& sum : sums) sum = sum / by;
+      }
+      forFirst<length>(tile.rows() - top, [&](int i) { *to.next() = quickClamped<T>(sums[i]); });
+    }
   });
+}
+
+__global__ void convolutionBanded(Pitched<const u8> in, Pitched<u8> out, int samples, int rows, Border border,
+                                  int radiusX, int radiusY, const float* weights, float divisor, float scale,
+                                  int digits) {
+  convolveBytes(SharedTile<u8>(in, samples, rows, max(radiusX, radiusY)), out, border, radiusX, radiusY,
+                weights, divisor, scale, digits);
 }
 
 void addConvolution(KernelTable& table) {
@@ -79,7 +116,12 @@ void addConvolution(KernelTable& table) {
   ADD_FOR_EACH_TYPE(table, convolutionTiled, float);
   ADD_FOR_EACH_TYPE(table, convolutionTiled, double);
   NEVER_FAULTY(ADD_FOR_EACH_TYPE(table, convolutionSliding, float));
-  NEVER_FAULTY(ADD_FOR_EACH_TYPE(table, convolutionSliding, double));
+  NEVER_FAULTY(ADD_KERNEL(table, convolutionSliding<u8, double>));
+  NEVER_FAULTY(ADD_KERNEL(table, convolutionSliding<u16, double>));
+  NEVER_FAULTY(ADD_KERNEL(table, convolutionSliding<u16, int>));
+  NEVER_FAULTY(ADD_FOR_EACH_CHANNEL_COUNT(table, convolutionTuned, u16, 1));
+  NEVER_FAULTY(ADD_FOR_EACH_CHANNEL_COUNT(table, convolutionTuned, u16, 2));
+  NEVER_FAULTY(ADD_KERNEL(table, convolutionBanded));
 }
 
 }  // namespace seamscope::KERNEL_BUILD

@@ -1,21 +1,26 @@
 #pragma once
 
-#include "gpu/kernels/pitched.cuh"
+#include "gpu/kernels/hardware.cuh"
 
 // Shares a rectangle of work among a block's threads, however many they are and however they are arranged.
 namespace seamscope::KERNEL_BUILD {
 
 /// For numbers below 2^20, in a quarter of the instructions that `/` takes.
 __device__ inline int smallQuotient(int dividend, int divisor) {
-  return static_cast<int>(__fdividef(static_cast<float>(dividend) + 0.5F, static_cast<float>(divisor)));
+  return static_cast<int>(quickQuotient(static_cast<float>(dividend) + 0.5F, static_cast<float>(divisor)));
 }
 
+/// For a total that is not negative.
 __device__ inline int divideUp(int total, int part) {
-  return (total + part - 1) / part;
+  return static_cast<int>(static_cast<unsigned>(total + part - 1) / static_cast<unsigned>(part));
 }
 
 __device__ inline int threadsInBlock() {
   return static_cast<int>(blockDim.x * blockDim.y);
+}
+
+__device__ inline int rankInBlock() {
+  return static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x);
 }
 
 /// Cells, dealt out row by row.
@@ -24,14 +29,14 @@ class Cells {
   __device__ Cells(int columns, int rows)
       : columns_(columns),
         rows_(rows),
-        firstRow_(smallQuotient(rank(), columns)),
+        firstRow_(smallQuotient(rankInBlock(), columns)),
         rowStep_(smallQuotient(threadsInBlock(), columns)) {}
 
   /// Calls `work(column, row)` for this thread's.
   template <typename Work>
   __device__ void forEach(Work work) const {
 #pragma unroll 1
-    for (int row = firstRow_, column = rank() - row * columns_; row < rows_;) {
+    for (int row = firstRow_, column = rankInBlock() - row * columns_; row < rows_;) {
       work(column, row);
       column += threadsInBlock() - rowStep_ * columns_;
       row += rowStep_;
@@ -40,10 +45,6 @@ class Cells {
   }
 
  private:
-  __device__ static int rank() {
-    return static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x);
-  }
-
   int columns_;
   int rows_;
   int firstRow_;

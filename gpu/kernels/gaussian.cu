@@ -1,7 +1,7 @@
 // The Gaussian blur, and the unsharp mask that is made of it. `weights` are the 2·radius + 1 of one axis.
+#include "gpu/kernels/banded_blur.cuh"
 #include "gpu/kernels/registration.cuh"
 #include "gpu/kernels/sliding.cuh"
-#include "gpu/kernels/strips.cuh"
 
 namespace seamscope::KERNEL_BUILD {
 
@@ -44,30 +44,14 @@ __global__ void gaussianTuned(Pitched<const T> in, Pitched<T> out, int samples, 
                               float centre, float near, float far) {
   const SharedTile<T> tile(in, samples, rows, radius);
   if (!tile.load(border)) return;
-  const auto down = [=](float row, float scale, float* kept) {
-    const auto weight = [=](int dy) { return scale * (dy == 0 ? centre : abs(dy) == 1 ? near : far); };
-    return foldDown<radius>(kept, weight(radius) * row,
-                            [=](float sum, int dy) { return sum + weight(dy) * row; });
-  };
-  if constexpr (sizeof(T) == 1) {
-    // Along the row, bytes need no conversion: __dp2a weighs two at a time, in 16 bits.
-    const unsigned whole = 0xFFFF, nearPart = quickRounded<u16>(near * whole),
-                   farPart = quickRounded<u16>(far * whole);
-    const unsigned centrePart = whole - 2 * (nearPart + farPart);
-    walkStrips<Neighbours<channels>, channels, radius, 2 * radius>(tile, out, [=](auto at, float* kept) {
-      const unsigned others =
-          radius == 2 ? at(-radius).weighed(farPart, nearPart, at(radius - 1).weighed(0, farPart, 0))
-                      : at(-1).weighed(nearPart, 0, 0);
-      return down(static_cast<float>(at(0).weighed(centrePart, nearPart, others)), 1.0F / whole, kept);
-    });
-  } else {
-    walkStrips<Single<T, float, 16 / sizeof(T)>, channels, radius, 2 * radius>(
-        tile, out, [=](auto at, float* kept) {
-          float row = centre * at(0) + near * (at(-1) + at(1));
-          if constexpr (radius == 2) row += far * (at(-2) + at(2));
-          return down(row, 1, kept);
-        });
-  }
+  const auto weight = [=](int dy) { return dy == 0 ? centre : abs(dy) == 1 ? near : far; };
+  walkStrips<Single<T, float, 16 / sizeof(T)>, channels, radius, 2 * radius>(
+      tile, out, [=](auto at, float* kept) {
+        float row = centre * at(0) + near * (at(-1) + at(1));
+        if constexpr (radius == 2) row += far * (at(-2) + at(2));
+        return foldDown<radius>(kept, weight(radius) * row,
+                                [=](float sum, int dy) { return sum + weight(dy) * row; });
+      });
 }
 
 template <typename T>
@@ -115,14 +99,27 @@ __global__ void unsharpSliding(Pitched<const T> in, Pitched<T> out, int samples,
   if (!tile.load(border)) return;
   foldSeparably(
       tile, out, radius, 0.0F, [=](float sum, float value, int tap) { return sum + weights[tap] * value; },
-      [=](float blur, T self) { return sharpened<T>(quickFloat(self), blur, amount); });
+      [=](float blur, float self) { return quickClamped<T>(self + amount * (self - blur)); });
+}
+
+// Both filters, for bytes.
+template <bool sharpens>
+__global__ void gaussianBanded(Pitched<const u8> in, Pitched<u8> out, int samples, int rows, Border border,
+                               int radius, const float* weights, float amount) {
+  blurBytes<false>(
+      SharedTile<u8>(in, samples, rows, radius), out, border, radius, [=](int tap) { return weights[tap]; },
+      [=](float blur, float self) { return sharpens ? self + amount * (self - blur) : blur; });
 }
 
 void addGaussian(KernelTable& table) {
   ADD_FOR_EACH_TYPE(table, gaussianPlain);
   ADD_FOR_EACH_TYPE(table, gaussianTiled);
-  NEVER_FAULTY(ADD_FOR_EACH_LAYOUT(table, gaussianTuned, 1));
-  NEVER_FAULTY(ADD_FOR_EACH_LAYOUT(table, gaussianTuned, 2));
+  NEVER_FAULTY(ADD_FOR_EACH_CHANNEL_COUNT(table, gaussianTuned, u16, 1));
+  NEVER_FAULTY(ADD_FOR_EACH_CHANNEL_COUNT(table, gaussianTuned, u16, 2));
+  NEVER_FAULTY(ADD_FOR_EACH_CHANNEL_COUNT(table, gaussianTuned, f32, 1));
+  NEVER_FAULTY(ADD_FOR_EACH_CHANNEL_COUNT(table, gaussianTuned, f32, 2));
+  NEVER_FAULTY(ADD_KERNEL(table, gaussianBanded<false>));
+  NEVER_FAULTY(ADD_KERNEL(table, gaussianBanded<true>));
   NEVER_FAULTY(ADD_FOR_EACH_TYPE(table, gaussianSliding));
   ADD_FOR_EACH_TYPE(table, unsharpPlain);
   ADD_FOR_EACH_TYPE(table, unsharpTiled);

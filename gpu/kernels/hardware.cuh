@@ -61,6 +61,17 @@ __device__ inline float quickExp2(float x) {
 #endif
 }
 
+/// The same for __fdividef(), which guards against denormal divisors.
+__device__ inline float quickQuotient(float dividend, float divisor) {
+#if PTX_LEVEL > 0
+  float reciprocal;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(divisor));
+  return dividend * reciprocal;
+#else
+  return dividend / divisor;
+#endif
+}
+
 /// Divides as `/` does, to the last bit, unless a value is near the ends of a float's range. It leaves out
 /// the test for that, and finds the reciprocal once for any number of quotients.
 class Divisor {
@@ -89,6 +100,23 @@ class Divisor {
   float value_;
 };
 
+/// Puts the lesser of each lane in `low`, for lanes that hold bytes. As halves those are tiny but exact, so
+/// the floating-point pipes can take this from the integer pipe, which runs at half their rate.
+__device__ inline void orderBytes(unsigned& low, unsigned& high) {
+#if PTX_LEVEL >= 800
+  asm("{ .reg .b32 excess;\n"
+      "fma.rn.relu.f16x2 excess, %1, %2, %0;\n"
+      "sub.f16x2 %0, %0, excess;\n"
+      "add.f16x2 %1, %1, excess; }"
+      : "+r"(low), "+r"(high)
+      : "r"(0xBC00BC00U));  // −1 in both lanes
+#else
+  const unsigned lesser = __vminu2(low, high);
+  high ^= low ^ lesser;
+  low = lesser;
+#endif
+}
+
 /// Added to a float from 0 to 2^23, it rounds it to a whole number and leaves that in the low bits. So two
 /// quick instructions convert either way, where a conversion proper runs at an eighth of their rate.
 constexpr float wholeNumberBias = 8388608;
@@ -100,6 +128,19 @@ __device__ float quickFloat(T sample) {
   } else {
     return sample;
   }
+}
+
+/// As rounded(). The conversion clamps too, if it is asked for the narrow type.
+template <typename T, typename Real>
+__device__ T quickClamped(Real value) {
+#if PTX_LEVEL > 0
+  if constexpr (sizeof(T) == 2 && sizeof(Real) == 4) {
+    u16 result;
+    asm("cvt.rni.sat.u16.f32 %0, %1;" : "=h"(result) : "f"(value));
+    return result;
+  }
+#endif
+  return rounded<T>(value);
 }
 
 /// For a value within the range of T.

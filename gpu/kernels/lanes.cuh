@@ -78,29 +78,6 @@ struct Single {
   }
 };
 
-/// A byte with that of the next pixel, in one half of a word.
-struct TwoTaps {
-  unsigned bytes;
-  bool upperHalf;
-
-  /// The weights have 16 bits.
-  __device__ unsigned weighed(unsigned first, unsigned second, unsigned sum) const {
-    return upperHalf ? __dp2a_hi(first | second << 16, bytes, sum)
-                     : __dp2a_lo(first | second << 16, bytes, sum);
-  }
-};
-
-/// Bytes as TwoTaps, and results as floats. The last pixel in reach has no next one, and is not to be
-/// unpacked.
-template <int channels>
-struct Neighbours : Single<u8, float, 8> {
-  __device__ static TwoTaps unpack(const unsigned* words, int place) {
-    // Both halves are filled at once: the neighbouring value shares this step.
-    const unsigned selector = 0x1100 + 0x1010 * channels + 0x1111 * (place & 2);
-    return {__byte_perm(words[place / 4], words[place / 4 + 1], selector), place % 2 == 1};
-  }
-};
-
 /// For sums and comparisons, which are exact for integers: `bytes` a thread.
 template <typename T, int bytes = 16>
 using ExactLanes = std::conditional_t<sizeof(T) == 1, Paired<bytes>, Single<T, Sum<T>, bytes / sizeof(T)>>;

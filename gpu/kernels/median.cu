@@ -46,22 +46,22 @@ __global__ void medianTuned(Pitched<const T> in, Pitched<T> out, int samples, in
   const SharedTile<T> tile(in, samples, rows, 1);
   if (!tile.load(border)) return;
   walkStrips<ExactLanes<T, sizeof(T) == 4 ? 16 : 8>, channels, 1, 6>(tile, out, [](auto at, auto* kept) {
-    const auto row = sorted<3>(at, -1);
+    const auto row = sorted<T, 3>(at, -1);
     const auto low = foldDown<1>(kept, row.at[0], [=](auto others, int) { return most(others, row.at[0]); });
     const auto high =
         foldDown<1>(kept + 2, row.at[2], [=](auto others, int) { return least(others, row.at[2]); });
     const auto above = kept[5];
-    return middleOf(low, middleOf(twoRowsAbove(kept + 4, row.at[1]), above, row.at[1]), high);
+    return middleOf<T>(low, middleOf<T>(twoRowsAbove(kept + 4, row.at[1]), above, row.at[1]), high);
   });
 }
 
 /// The merge of the first `count` lists.
-template <int count, typename List>
+template <typename T, int count, typename List>
 __device__ auto mergedLists(const List* lists) {
   if constexpr (count == 1) {
     return lists[0];
   } else {
-    return merged(mergedLists<count - 1>(lists), lists[count - 1]);
+    return merged<T>(mergedLists<T, count - 1>(lists), lists[count - 1]);
   }
 }
 
@@ -79,7 +79,7 @@ __global__ void medianMerging(Pitched<const T> in, Pitched<T> out, int samples, 
       .forEach([&](int column, int first, int end) {
         const int sample = column * lanes;
         const auto sortedRow = [&](int y) {
-          return sorted<side>([&](int i) -> Value {
+          return sorted<T, side>([&](int i) -> Value {
             const T* from = &tile(sample + (i - radius) * in.channels, y);
             if constexpr (lanes == 2)
               return {from[0] + from[1] * 0x10000U};
@@ -98,16 +98,20 @@ __global__ void medianMerging(Pitched<const T> in, Pitched<T> out, int samples, 
           }
         };
         Sorted<Value, 2 * side> twos[radius] = {};
+        // At 5×5 there are registers to keep a sorted row until it is the window's top.
+        Sorted<Value, side> tops[2] = {};
+        if constexpr (radius == 2) tops[1] = sortedRow(2 * first - radius);
         Sorted<Value, side> below = sortedRow(2 * first - radius + 1);
 #pragma unroll 1
         for (int y = 2 * (first - radius + 1); y < 2 * end; y += 2) {
 #pragma unroll
           for (int i = 1; i < radius; ++i) twos[i - 1] = twos[i];
-          twos[radius - 1] = merged(below, sortedRow(y + radius));
+          const auto bottom = sortedRow(y + radius), top = twoRowsAbove(tops, bottom);
+          twos[radius - 1] = merged<T>(below, bottom);
           below = sortedRow(y + radius + 1);
           if (y < 2 * first) continue;
-          const auto shared = partOf<side * side / 2 - side, 1, side + 1>(mergedLists<radius>(twos));
-          store(medianOf(shared, sortedRow(y - radius)));
+          const auto shared = partOf<side * side / 2 - side, 1, side + 1>(mergedLists<T, radius>(twos));
+          store(medianOf(shared, radius == 2 ? top : sortedRow(y - radius)));
           if (y + 1 < tile.rows()) store(medianOf(shared, below));
         }
       });

@@ -1,7 +1,7 @@
 // Erosion keeps the least of a square, and dilation the most.
 #include "gpu/kernels/registration.cuh"
 #include "gpu/kernels/sliding.cuh"
-#include "gpu/kernels/strips.cuh"
+#include "gpu/kernels/transposing.cuh"
 
 namespace seamscope::KERNEL_BUILD {
 
@@ -64,6 +64,14 @@ __global__ void morphologySliding(Pitched<const T> in, Pitched<T> out, int sampl
       [](Sum<T> result, const T& /*self*/) { return static_cast<T>(result); });
 }
 
+template <Keep keep>
+__global__ void morphologyTransposing(Pitched<const u8> in, Pitched<u8> out, int samples, int rows,
+                                      Border border, int radius) {
+  const SharedTile<u8> tile(in, samples, rows, radius);
+  if (!tile.load(border)) return;
+  foldTransposing(tile, out, radius, [](Pair a, Pair b) { return extreme<keep>(a, b); });
+}
+
 void addMorphology(KernelTable& table) {
   ADD_FOR_EACH_TYPE(table, morphologyPlain, Least);
   ADD_FOR_EACH_TYPE(table, morphologyPlain, Most);
@@ -71,8 +79,12 @@ void addMorphology(KernelTable& table) {
   ADD_FOR_EACH_TYPE(table, morphologyTiled, Most);
   NEVER_FAULTY(ADD_FOR_EACH_LAYOUT(table, morphologyTuned, Least));
   NEVER_FAULTY(ADD_FOR_EACH_LAYOUT(table, morphologyTuned, Most));
-  NEVER_FAULTY(ADD_FOR_EACH_TYPE(table, morphologySliding, Least));
-  NEVER_FAULTY(ADD_FOR_EACH_TYPE(table, morphologySliding, Most));
+  NEVER_FAULTY(ADD_KERNEL(table, morphologyTransposing<Least>));
+  NEVER_FAULTY(ADD_KERNEL(table, morphologySliding<u16, Least>));
+  NEVER_FAULTY(ADD_KERNEL(table, morphologySliding<f32, Least>));
+  NEVER_FAULTY(ADD_KERNEL(table, morphologyTransposing<Most>));
+  NEVER_FAULTY(ADD_KERNEL(table, morphologySliding<u16, Most>));
+  NEVER_FAULTY(ADD_KERNEL(table, morphologySliding<f32, Most>));
 }
 
 }  // namespace seamscope::KERNEL_BUILD

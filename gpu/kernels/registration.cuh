@@ -62,10 +62,14 @@ struct Registration<kernel, void (*)(Parameters...)> {
   ADD_KERNEL(table, kernel<u8 __VA_OPT__(, ) __VA_ARGS__>);  \
   ADD_KERNEL(table, kernel<u16 __VA_OPT__(, ) __VA_ARGS__>); \
   ADD_KERNEL(table, kernel<f32 __VA_OPT__(, ) __VA_ARGS__>)
-#define ADD_FOR_EACH_LAYOUT(table, kernel, ...)                   \
-  ADD_FOR_EACH_TYPE(table, kernel, 1 __VA_OPT__(, ) __VA_ARGS__); \
-  ADD_FOR_EACH_TYPE(table, kernel, 3 __VA_OPT__(, ) __VA_ARGS__); \
-  ADD_FOR_EACH_TYPE(table, kernel, 4 __VA_OPT__(, ) __VA_ARGS__)
+#define ADD_FOR_EACH_CHANNEL_COUNT(table, kernel, type, ...)     \
+  ADD_KERNEL(table, kernel<type, 1 __VA_OPT__(, ) __VA_ARGS__>); \
+  ADD_KERNEL(table, kernel<type, 3 __VA_OPT__(, ) __VA_ARGS__>); \
+  ADD_KERNEL(table, kernel<type, 4 __VA_OPT__(, ) __VA_ARGS__>)
+#define ADD_FOR_EACH_LAYOUT(table, kernel, ...)                \
+  ADD_FOR_EACH_CHANNEL_COUNT(table, kernel, u8, __VA_ARGS__);  \
+  ADD_FOR_EACH_CHANNEL_COUNT(table, kernel, u16, __VA_ARGS__); \
+  ADD_FOR_EACH_CHANNEL_COUNT(table, kernel, f32, __VA_ARGS__)
 // Only faulty variants run in the watched build. Leaving the tuned kernels out of it saves most of its time.
 #ifdef SEAMSCOPE_WATCHED
 #define NEVER_FAULTY(...)

@@ -108,17 +108,31 @@ class SharedTile {
     tile.fillSides(border);
   }
 
+  /// For a tile that is all inside the image. The block copies as many whole rows at a time as it can.
+  __device__ void copyInside(int chunks) const {
+    const int step = max(smallQuotient(threadsInBlock(), chunks), 1),
+              first = smallQuotient(rankInBlock(), chunks);
+    if (first >= step) return;
+#pragma unroll 1
+    for (int column = rankInBlock() - first * chunks; column < chunks; column += threadsInBlock()) {
+      auto from = patchOf(image_).downFrom(column * chunk - margin_, first - reach_);
+      auto to = plane_.downFrom(column * chunk - margin_, first - reach_);
+      from.pitch *= step;
+      to.pitch *= step;
+#pragma unroll 1
+      for (int rest = rows_ + 2 * reach_ - first; rest > 0; rest -= 2 * step) {
+        startCopy(to.next(), from.next(), 16);
+        if (rest > step) startCopy(to.at, from.at, 16);
+        to.next();
+        from.next();
+      }
+    }
+  }
+
   __device__ void copyRows(Border border) const {
     const T* patch = image_.data + left_;
-    const int chunks = (samples_ + 2 * margin_) / chunk;
-    if (!nearSide() && top_ >= reach_ && top_ + rows_ + reach_ <= image_.height) {
-      return Runs(chunks, rows_ + 2 * reach_).forEach([&](int column, int top, int end) {
-        auto from = patchOf(image_).downFrom(column * chunk - margin_, top - reach_);
-        auto to = plane_.downFrom(column * chunk - margin_, top - reach_);
-#pragma unroll 2
-        for (int row = top; row < end; ++row) startCopy(to.next(), from.next(), 16);
-      });
-    }
+    const int chunks = divideUp(samples_ + 2 * margin_, chunk);
+    if (!nearSide() && top_ >= reach_ && top_ + rows_ + reach_ <= image_.height) return copyInside(chunks);
     const int first = static_cast<int>(max(0LL - left_, 0LL - margin_));
     Cells(chunks, rows_ + 2 * reach_).forEach([&](int column, int row) {
       const int sample = column * chunk - margin_;

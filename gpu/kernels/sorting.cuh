@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/kernels/hardware.cuh"
 #include "gpu/kernels/pair.cuh"
 
 // Batcher's odd-even networks. They have no branches, so they run in registers, and the compiler drops every
@@ -20,18 +21,30 @@ __device__ Sorted<Value, count> partOf(const Sorted<Value, all>& whole) {
   return part;
 }
 
-template <typename Value, int m, int n>
+/// `T` is the samples' type, here and below. For bytes this runs on other pipes than least() and most(), so a
+/// network that mixes the two keeps all of them busy.
+template <typename T, typename Value>
+__device__ Sorted<Value, 2> ordered(Value a, Value b) {
+  if constexpr (sizeof(T) == 1) {
+    orderBytes(a.word, b.word);
+    return {{a, b}};
+  } else {
+    return {{least(a, b), most(a, b)}};
+  }
+}
+
+template <typename T, typename Value, int m, int n>
 __device__ Sorted<Value, m + n> merged(const Sorted<Value, m>& a, const Sorted<Value, n>& b) {
   if constexpr (m == 0) {
     return b;
   } else if constexpr (n == 0) {
     return a;
   } else if constexpr (m + n == 2) {
-    return {{least(a.at[0], b.at[0]), most(a.at[0], b.at[0])}};
+    return ordered<T>(a.at[0], b.at[0]);
   } else {
     constexpr int oddCount = m / 2 + n / 2, evenCount = m + n - oddCount;
-    const auto evens = merged(partOf<0, 2, m - m / 2>(a), partOf<0, 2, n - n / 2>(b));
-    const auto odds = merged(partOf<1, 2, m / 2>(a), partOf<1, 2, n / 2>(b));
+    const auto evens = merged<T>(partOf<0, 2, m - m / 2>(a), partOf<0, 2, n - n / 2>(b));
+    const auto odds = merged<T>(partOf<1, 2, m / 2>(a), partOf<1, 2, n / 2>(b));
     Sorted<Value, m + n> all;
     all.at[0] = evens.at[0];
     all.at[m + n - 1] = evenCount == oddCount ? odds.at[oddCount - 1] : evens.at[evenCount - 1];
@@ -45,12 +58,13 @@ __device__ Sorted<Value, m + n> merged(const Sorted<Value, m>& a, const Sorted<V
 }
 
 /// Of valueAt(first) and the `count` − 1 that follow.
-template <int count, typename ValueAt>
+template <typename T, int count, typename ValueAt>
 __device__ auto sorted(ValueAt valueAt, int first = 0) {
   if constexpr (count == 1) {
     return Sorted<decltype(valueAt(0)), 1>{{valueAt(first)}};
   } else {
-    return merged(sorted<count / 2>(valueAt, first), sorted<count - count / 2>(valueAt, first + count / 2));
+    return merged<T>(sorted<T, count / 2>(valueAt, first),
+                     sorted<T, count - count / 2>(valueAt, first + count / 2));
   }
 }
 
@@ -63,9 +77,10 @@ __device__ Value medianOf(const Sorted<Value, count + 1>& many, const Sorted<Val
   return median;
 }
 
-template <typename Value>
+template <typename T, typename Value>
 __device__ Value middleOf(Value a, Value b, Value c) {
-  return most(least(a, b), least(most(a, b), c));
+  const auto two = ordered<T>(a, b);
+  return most(two.at[0], least(two.at[1], c));
 }
 
 }  // namespace seamscope::KERNEL_BUILD

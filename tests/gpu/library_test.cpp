@@ -36,9 +36,11 @@ const std::vector<std::pair<std::string, Settings>>& windows() {
       {"gaussian", {}},
       {"gaussian", {"sigma=6"}},
       {"unsharp", {"amount=2.5"}},
+      {"unsharp", {"amount=10", "radius=2"}},
       {"box", {"radius=1"}},
       {"box", {"radius=2"}},
       {"box", {"radius=3"}},
+      {"box", {"radius=7"}},
       {"box", {"radius=15"}},
       {"median", {"radius=1"}},
       {"median", {"radius=2"}},
@@ -51,7 +53,9 @@ const std::vector<std::pair<std::string, Settings>>& windows() {
       {"laplacian", {}},
       {"convolution", {}},
       {"convolution", {"weights=1,1", "divisor=2"}},
+      {"convolution", {randomWeights(5, 5, 4, true), "divisor=30"}},
       {"convolution", {randomWeights(4, 7, 1, false), "divisor=7.5"}},
+      {"convolution", {randomWeights(7, 5, 100, true), "divisor=900"}},
       {"convolution", {randomWeights(15, 15, 1000, true), "divisor=84000"}}};
   return all;
 }
@@ -120,6 +124,48 @@ TEST_P(Library, AShortTourOfEveryTunedKernelHasPatchesInsideTheImage) {
   }
 }
 
+// Tensor cores need a whole warp, which those small blocks lack. These have one, and two and a part.
+TEST_P(Library, AShortTourOfBytesInWarpsHasPatchesInsideTheImage) {
+  int turn = 0;
+  for (const int channels : {1, 3, 4}) {
+    const Image image = noise({421 / channels + 100, 107, channels});
+    for (auto [filter, settings] : windows()) {
+      settings.push_back("border=" + findFilter(filter).parameter("border").choices.at(++turn % 5));
+      expectRight(filter + "/tuned", image, settings, turn % 2 == 0 ? BlockSize{4, 8} : BlockSize{7, 11});
+    }
+  }
+}
+
+TEST_P(Library, BytesAreRightAtEveryRadius) {
+  for (const int channels : {1, 3, 4}) {
+    // Black and white give the largest sums, and the most to a weight's rounding.
+    const Image image = noise({83 + channels, 49, channels});
+    const Image stark = fromMat(asMat(image) > 127);
+    for (int radius = 1; radius <= 15; ++radius) {
+      const std::string setting = "radius=" + std::to_string(radius);
+      for (const char* kernel : {"box/tuned", "erode/tuned", "dilate/tuned"})
+        expectRight(kernel, image, {setting});
+      expectRight("box/tuned", filled(image.layout(), 255), {setting});
+      for (const char* sigma : {"sigma=0.1", "sigma=0.7", "sigma=100"}) {
+        expectRight("gaussian/tuned", stark, {setting, sigma});
+        expectRight("unsharp/tuned", stark, {setting, sigma, "amount=2.5"});
+      }
+      if (radius <= 4) {
+        for (const char* sigma : {"sigma_range=0.1", "sigma_range=60", "sigma_range=100000"})
+          expectRight("bilateral/tuned", image, {setting, sigma});
+      }
+      const int columns = (radius - 1) / 2 * 2 + 1;
+      // Weights of one byte, of two, of too many, and fractions.
+      for (const double largest : {100, 2000, 40000}) {
+        expectRight("convolution/tuned", image,
+                    {randomWeights(columns, 16 - radius, largest, true),
+                     "divisor=" + std::to_string(std::round(largest * columns * (16 - radius) * 0.4))});
+      }
+      expectRight("convolution/tuned", stark, {randomWeights(columns, 16 - radius, 0.1, false)});
+    }
+  }
+}
+
 TEST_P(Library, TheLargestWindowsFitEveryBlock) {
   const Image image = noise({70, 40, 4, F32});
   for (const BlockSize block : {BlockSize{1024, 1}, {1, 1024}, {32, 32}}) {
@@ -140,6 +186,8 @@ TEST_P(Library, EverySumOfBytesIsDividedExactly) {
   for (const auto& [kernel, settings] : {std::pair<std::string, Settings>{"triangular/tuned", {}},
                                          {"box/tuned", {"radius=1"}},
                                          {"box/tuned", {"radius=2"}},
+                                         {"box/tuned", {"radius=3"}},
+                                         {"box/tuned", {"radius=7"}},
                                          {"convolution/tuned", {"weights=1,1,1;1,1,1", "divisor=6"}}})
     EXPECT_EQ(expectRight(kernel, image, settings).diagnosis.verdict, Verdict::Match) << kernel;
 }

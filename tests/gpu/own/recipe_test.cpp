@@ -179,7 +179,8 @@ TEST_P(Recipes, ACopyOfABuiltInVariantBehavesAsTheVariantDoes) {
   for (const char* kernel :
        {"gradient/tiled", "sobel/short-grid", "prewitt/tiled", "triangular/block-too-large",
         "triangular/no-halo", "heat/plain", "heat/tiled", "diffusion/tiled", "sobel/tuned", "gaussian/tuned",
-        "median/tuned", "erode/tiled", "convolution/plain", "heat/tuned", "diffusion/tuned"}) {
+        "median/tuned", "erode/tiled", "convolution/plain", "heat/tuned", "diffusion/tuned",
+        "convolution/tuned", "bilateral/tuned"}) {
     Job job = jobOf(kernel, image, {13, 7});
     if (job.workload->name().starts_with("diffusion/")) parametersOf(job)["iterations"] = 5;
     const Outcome original = check(job);
