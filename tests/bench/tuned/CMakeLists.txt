@@ -1,4 +1,4 @@
-add_executable(seamscope-tuned-bench rig.cpp tuned_bench.cpp)
+add_executable(seamscope-tuned-bench rig.cpp survey.cpp trial.cpp tuned_bench.cpp)
 target_link_libraries(seamscope-tuned-bench PRIVATE seamscope_command seamscope_gpu seamscope_test_support CUDA::cudart_static)
 
 # NPP is this benchmark's alone. NPP_ROOT names it where it is not part of the toolkit.

@@ -1,35 +1,17 @@
 // Measures the tables of docs/tuning.md. It needs a GPU, and counts no time whose result is wrong.
-// usage: seamscope-tuned-bench [npp|colour|steps|variants|once]
+// usage: seamscope-tuned-bench [npp|colour|steps|variants|once], or survey [FILTER...]
 #include <fmt/format.h>
 
 #include <cmath>
 
-#include "core/array/display_range.hpp"
-#include "core/array/opencv.hpp"
-#include "core/options/job_text.hpp"
 #include "gpu/devices.hpp"
-#include "tests/bench/tuned/rig.hpp"
-#include "tests/support/images.hpp"
+#include "tests/bench/tuned/survey.hpp"
+#include "tests/bench/tuned/trial.hpp"
 
 namespace seamscope::test {
 namespace {
 
 using enum PixelType;
-
-constexpr int width = 7680;
-constexpr int height = 4320;
-
-struct Case {
-  std::string filter;
-  std::vector<std::string> settings;
-  PixelType type = U8;
-  int channels = 1;
-
-  std::string name() const {
-    return fmt::format("{} {}{}{} ×{}", filter, fmt::join(settings, " "), settings.empty() ? "" : " ",
-                       nameOf(type), channels);
-  }
-};
 
 const std::vector<Case>& casesWithPeers() {
   const std::vector<std::string> small{"radius=2", "sigma=1.4"};
@@ -52,61 +34,17 @@ const std::vector<Case>& casesWithPeers() {
   return cases;
 }
 
-/// One filter on one image of noise.
-class Trial {
- public:
-  Trial(Device& device, const Case& which, cv::Size size = {width, height})
-      : name_(which.name()),
-        filter_(findFilter(which.filter)),
-        call_{noise({size.width, size.height, which.channels, which.type})},
-        rig_(device, call_.image) {
-    call_.fullScale = fullScale(call_.image);
-    call_.parameters =
-        filter_.complete(filter_.defaultVariant(), parseSettings(filter_.name, which.settings));
-    Progress progress;
-    reference_ = filter_.reference(call_, progress);
-  }
-
-  double time(const char* variant = "tuned", BlockSize block = {}) {
-    const Timed timed = rig_.time(filter_.variant(variant).plan(call_, block));
-    return checked(timed, reference_.image, reference_.tolerance, variant);
-  }
-
-  /// NaN without NPP. It truncates some results, so it may be a level further off.
-  double timePeer() {
-    const Peer peer = peerOf(filter_.name, call_);
-    if (!peer.run) return NAN;
-    return checked(rig_.time(peer), peer.expected ? peer.expected(call_.image) : reference_.image,
-                   isFloat(call_.image.type()) ? reference_.tolerance : reference_.tolerance + 1, "NPP");
-  }
-
-  void launchOnce() { rig_.launchOnce(filter_.defaultVariant().plan(call_, {})); }
-
-  double timeCopy() { return rig_.timeCopy(); }
-
- private:
-  double checked(const Timed& timed, const Image& expected, double tolerance, const char* who) const {
-    const double error = cv::norm(asMat(timed.output), asMat(expected), cv::NORM_INF);
-    if (error <= tolerance && cv::checkRange(asMat(timed.output))) return timed.microseconds;
-    throw Error(fmt::format("{}: {} is off by {}.", name_, who, error));
-  }
-
-  std::string name_;
-  const Filter& filter_;
-  FilterCall call_;
-  Rig rig_;
-  Reference reference_;
-};
-
 void benchAgainstNpp(Device& device) {
   fmt::print("\n| Case | Copy | NPP | Tuned | Times as fast |\n|---|---|---|---|---|\n");
   double logs = 0;
   for (const Case& each : casesWithPeers()) {
-    Trial trial(device, each);
+    Rig rig(device, each.layout());
+    Trial trial(rig, each);
     const double tuned = trial.time();
-    const double peer = trial.timePeer();
+    const auto [peer, agrees] = trial.timePeer();
+    if (!agrees) throw Error(each.name() + ": NPP's result is wrong.");
     logs += std::log(peer / tuned);
-    fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} | {:.2f} |\n", each.name(), trial.timeCopy(), peer, tuned,
+    fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} | {:.2f} |\n", each.name(), rig.timeCopy(), peer, tuned,
                peer / tuned);
   }
   fmt::print("Geometric mean: {:.2f}\n", std::exp(logs / static_cast<double>(casesWithPeers().size())));
@@ -120,11 +58,13 @@ void benchColourAndOddWidths(Device& device) {
     const int usual = each.channels;
     const auto perByte = [&](int channels, int imageWidth) {
       each.channels = channels;
-      return Trial(device, each, {imageWidth, height}).time() / channels / imageWidth;
+      Rig rig(device, each.layout(imageWidth));
+      return Trial(rig, each, Checked::Corners).time() / channels / imageWidth;
     };
-    const double base = perByte(usual, width);
-    fmt::print("| {} | {:.1f} |", name, base * usual * width);
-    for (const auto& [channels, imageWidth] : {std::pair{usual, width - 1}, {3, width}, {3, width - 1}})
+    const double base = perByte(usual, benchWidth);
+    fmt::print("| {} | {:.1f} |", name, base * usual * benchWidth);
+    for (const auto& [channels, imageWidth] :
+         {std::pair{usual, benchWidth - 1}, {3, benchWidth}, {3, benchWidth - 1}})
       fmt::print(" {:+.0f}% |", 100 * (perByte(channels, imageWidth) / base - 1));
     fmt::print("\n");
   }
@@ -134,11 +74,12 @@ void benchSteps(Device& device) {
   fmt::print("\n| Case | Copy | Plain | Tiled | Tuned | Copies a step |\n|---|---|---|---|---|---|\n");
   for (const auto& [name, steps] : {std::pair{"heat", 20}, {"diffusion", 40}}) {
     const Case each{name, {fmt::format("{}={}", findFilter(name).iterationParameter, steps)}, F32};
-    Trial trial(device, each);
+    Rig rig(device, each.layout());
+    Trial trial(rig, each);
     const double plain = trial.time("plain") / steps;
     const double tiled = trial.time("tiled") / steps;
     const double tuned = trial.time() / steps;
-    const double copy = trial.timeCopy();
+    const double copy = rig.timeCopy();
     fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} | {:.1f} | {:.2f} |\n", each.name(), copy, plain, tiled,
                tuned, tuned / copy);
   }
@@ -147,18 +88,32 @@ void benchSteps(Device& device) {
 void benchVariants(Device& device) {
   fmt::print("\n| Filter, 3840×2160 u8 ×3 | Plain | Tiled | Tuned |\n|---|---|---|---|\n");
   for (const Filter& filter : builtInFilters()) {
-    Trial trial(device, {filter.name, {}, U8, 3}, {width / 2, height / 2});
+    const Case each{filter.name, {}, U8, 3};
+    Rig rig(device, each.layout(benchWidth / 2, benchHeight / 2));
+    Trial trial(rig, each);
     fmt::print("| {} |", filter.name);
     for (const char* variant : {"plain", "tiled", "tuned"}) fmt::print(" {:.0f} |", trial.time(variant));
     fmt::print("\n");
   }
 }
 
-/// One launch of each, for ncu.
+/// One launch of each, for ncu: the cases beside NPP, and the survey's slowest of their kinds.
 void launchEachOnce(Device& device) {
-  for (const Case& each : casesWithPeers()) {
+  std::vector<Case> cases = casesWithPeers();
+  cases.insert(cases.end(), {{"gradient"},
+                             {"convolution", convolutionSettings(3)},
+                             {"convolution", convolutionSettings(5)},
+                             {"convolution", convolutionSettings(5), U16},
+                             {"convolution", convolutionSettings(5), F32},
+                             {"unsharp", {"radius=2"}},
+                             {"unsharp", {"radius=2"}, U16},
+                             {"erode", {"radius=2"}, U16},
+                             {"unsharp", {"radius=7"}, U16, 4},
+                             {"sobel", {}, F32, 4}});
+  for (const Case& each : cases) {
     fmt::print("{}\n", each.name());
-    Trial(device, each).launchOnce();
+    Rig rig(device, each.layout());
+    Trial(rig, each).launchOnce();
   }
 }
 
@@ -175,6 +130,7 @@ int main(int argc, char** argv) try {
   if (wanted("colour")) benchColourAndOddWidths(device);
   if (wanted("steps")) benchSteps(device);
   if (wanted("variants")) benchVariants(device);
+  if (wanted("survey")) survey(device, {argv + std::min(argc, 2), argv + argc});
   if (argc > 1 && wanted("once")) launchEachOnce(device);
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
