@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <functional>
+#include <map>
 #include <random>
 #include <set>
 
@@ -57,7 +58,8 @@ TEST(WarpRequests, NoPassTakesTwoWordsOfOneBank) {
   std::mt19937 random(19);
   for (int trial = 0; trial < 500; ++trial) {
     const WarpRequest request = requestOf(
-        1U << random() % 5, [&](int) { return static_cast<int>(random() % 200); }, random() | 1);
+        1U << random() % 5, [&](int) { return static_cast<int>(random() % 200); },
+        static_cast<std::uint32_t>(random()) | 1);
     std::array<int, lanesPerWarp> passOfLane{};
     const Transactions passes = passesOf(request, &passOfLane);
     std::map<std::pair<int, std::int64_t>, std::int64_t> words;

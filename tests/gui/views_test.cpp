@@ -1,4 +1,6 @@
 // What the views really draw, read back from the screen.
+#include <fmt/core.h>
+
 #include <QApplication>
 #include <QWheelEvent>
 #include <cmath>
