@@ -6,8 +6,11 @@ namespace seamscope {
 namespace {
 
 /// No address of a built-in filter depends on a pixel's value, so the child process need not be sent them.
+/// It does need the tables, since a weight of 0 is skipped.
 Plan withoutPictures(Plan plan) {
+  constexpr std::size_t largestTable = 1 << 16;
   for (Buffer& buffer : plan.buffers) {
+    if (buffer.layout.pixels() <= largestTable) continue;
     buffer.contents = Contents::Zero;
     buffer.image = {};
   }

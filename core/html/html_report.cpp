@@ -88,8 +88,10 @@ Markup findingsSection(const std::vector<Finding>& findings, const ReadSource& s
 
 Markup HtmlReport::sweepSection(const Markup& lead) const {
   Markup memory;
-  if (const std::string summary = sweepMemorySummary(sweep_); !summary.empty())
-    memory = Markup::of("<h3>Memory accesses</h3><p>{}</p>{}", {summary, tableOf(sweepMemoryTable(sweep_))});
+  if (std::ranges::any_of(sweep_, [](const SweptBlock& each) { return sectorsOf(each).has_value(); })) {
+    memory = Markup::of("<h3>Memory accesses</h3><p>{}</p>{}",
+                        {sweepMemorySummary(sweep_), tableOf(sweepMemoryTable(sweep_))});
+  }
   return Markup::of(R"(<section><h2>Block sizes</h2>{}{}<div class="tiles">{}</div>{}</section>)",
                     {lead, tableOf(sweepTable(sweep_)), tiles_, memory});
 }

@@ -93,8 +93,7 @@ std::optional<double> sectorsOf(const SweptBlock& swept) {
 std::string sweepMemorySummary(const Sweep& sweep) {
   // A block that gives a wrong picture may have skipped work, so it is compared only if all are wrong.
   std::vector<const SweptBlock*> blocks;
-  const bool anyIsRight =
-      std::ranges::count(sweep, false, [](const SweptBlock& each) { return each.outcome.isDefect(); }) > 1;
+  const bool anyIsRight = !std::ranges::all_of(sweep, &Outcome::isDefect, &SweptBlock::outcome);
   for (const SweptBlock& swept : sweep) {
     if (isCounted(swept) && !(anyIsRight && swept.outcome.isDefect())) blocks.push_back(&swept);
   }

@@ -150,7 +150,9 @@ std::string textSweepReport(const Sweep& sweep, bool withLines) {
                                  first.device.emulated ? "; its times are a CPU's, and are not ranked" : "");
   text += alignedColumns(sweepTable(sweep), "<<>");
   if (const std::string summary = sweepMemorySummary(sweep); !summary.empty())
-    text += fmt::format("\n{}\n\n{}", summary, alignedColumns(sweepMemoryTable(sweep), "<>"));
+    text += fmt::format("\n{}\n", summary);
+  if (std::ranges::any_of(sweep, [](const SweptBlock& each) { return sectorsOf(each).has_value(); }))
+    text += "\n" + alignedColumns(sweepMemoryTable(sweep), "<>");
   for (const SweptBlock& swept : sweep) {
     if (withLines && swept.outcome.memory)
       text += memoryText(*swept.outcome.memory, sourcesOf(swept.outcome.job));

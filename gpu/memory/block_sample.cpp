@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/plan/launches.hpp"
+#include "core/trace/warp_request.hpp"
 
 namespace seamscope::memory {
 namespace {
@@ -31,24 +32,44 @@ std::uint64_t strideThrough(std::uint64_t places) {
   return stride;
 }
 
+/// `count` of a part's places, from its middle on. They come in groups of neighbours that are spread over it.
+std::vector<std::uint64_t> placesIn(const Extent& part, std::uint64_t count, std::uint64_t neighbours) {
+  const std::uint64_t groups = (part.count() + neighbours - 1) / neighbours;
+  const std::uint64_t stride = strideThrough(groups);
+  const std::uint64_t middle = (part.z / 2 * part.y + part.y / 2) * part.x + part.x / 2;
+  std::vector<std::uint64_t> places;
+  for (std::uint64_t group = 0; places.size() < count; group = (group + stride) % groups) {
+    for (std::uint64_t step = group * neighbours; step < std::min((group + 1) * neighbours, part.count());
+         ++step)
+      places.push_back((middle + step) % part.count());
+  }
+  return places;
+}
+
 }  // namespace
 
-std::vector<SampledBlock> sampleOf(const Extent& grid, std::uint64_t wanted) {
+std::vector<SampledBlock> sampleOf(const Launch& launch, std::uint64_t wanted) {
+  const Extent& grid = launch.grid;
   const double share = static_cast<double>(wanted) / static_cast<double>(grid.count());
+  // Where in a sector a block starts repeats after so many along a row, and varies from row to row.
+  const std::uint64_t period =
+      std::min<std::uint64_t>(sectorBytes / std::gcd(launch.block.x, sectorBytes), 16);
+  const std::uint64_t fewest = std::max<std::uint64_t>(period, 4 / launch.block.y);
   std::vector<SampledBlock> sample;
   for (const BlockRun& z : runsAlong(grid.z)) {
     for (const BlockRun& y : runsAlong(grid.y)) {
       for (const BlockRun& x : runsAlong(grid.x)) {
         const Extent part{x.count, y.count, z.count};
         const auto all = static_cast<double>(part.count());
-        const double taken = std::clamp(std::round(share * all), 1.0, all);
-        const std::uint64_t stride = strideThrough(part.count());
-        std::uint64_t place = (part.z / 2 * part.y + part.y / 2) * part.x + part.x / 2;
-        for (auto left = static_cast<std::uint64_t>(taken); left > 0; --left) {
+        const bool isMajor = 8 * part.count() >= grid.count();
+        const double count =
+            std::min(std::max(share * all, isMajor ? 1.0 * static_cast<double>(fewest) : 1.0), all);
+        const auto places = placesIn(part, static_cast<std::uint64_t>(count),
+                                     isMajor || count >= static_cast<double>(period) ? period : 1);
+        for (const std::uint64_t place : places) {
           const Extent index = indexIn(part, place);
-          sample.push_back(
-              {((z.first + index.z) * grid.y + y.first + index.y) * grid.x + x.first + index.x, all / taken});
-          place = (place + stride) % part.count();
+          sample.push_back({((z.first + index.z) * grid.y + y.first + index.y) * grid.x + x.first + index.x,
+                            all / static_cast<double>(places.size())});
         }
       }
     }

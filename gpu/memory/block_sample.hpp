@@ -12,6 +12,6 @@ struct SampledBlock {
 
 /// About `wanted` blocks, or all. The grid's corners, edges and interior differ, so each is sampled apart.
 /// The first block is the same for any `wanted`, and lies in the middle.
-std::vector<SampledBlock> sampleOf(const Extent& grid, std::uint64_t wanted);
+std::vector<SampledBlock> sampleOf(const Launch& launch, std::uint64_t wanted);
 
 }  // namespace seamscope::memory

@@ -115,10 +115,10 @@ class PlanCount {
     };
 
     // The first block shows how many fit into the budget.
-    if (!record(sampleOf(launch.grid, 0)[0])) return;
+    if (!record(sampleOf(launch, 0)[0])) return;
     constexpr std::uint64_t leastStepsOfThread = 8;
     const std::vector<SampledBlock> sample =
-        sampleOf(launch.grid, budget / (threads.steps() + leastStepsOfThread * launch.block.count()));
+        sampleOf(launch, budget / (threads.steps() + leastStepsOfThread * launch.block.count()));
     KernelTally& tally = tallyOf(launch);
     tally.beginLaunch(launch, group.count);
     for (const SampledBlock& block : sample) {

@@ -154,7 +154,7 @@ TEST_P(Report, OfASweepHasItsTableAndItsWorstBlock) {
   SKIP_WITHOUT_CHROMIUM();
   EXPECT_EQ(run("sweep", {"--filter", "sobel/short-grid", "--blocks", "10x10,64x64,16x16"}).status, 1);
   const json seen = browse();
-  EXPECT_EQ(seen["rows"], 4);
+  EXPECT_EQ(seen["rows"], 2 * 4);  // the verdicts, and the memory accesses
   EXPECT_THAT(
       seen["text"].get<std::string>(),
       testing::AllOf(HasSubstr("In 16×16 blocks"), HasSubstr("Not launched"), HasSubstr("unwritten")));

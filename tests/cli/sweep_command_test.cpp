@@ -82,7 +82,7 @@ TEST_P(SweepCommand, TableCsvAndSheetShowTheWrongAndTheIllegalBlock) {
   Words lines;
   for (std::string line; std::getline(csv, line);) lines.push_back(line);
   ASSERT_EQ(lines.size(), 4);
-  for (const std::string& line : lines) EXPECT_EQ(std::ranges::count(line, ','), 18) << line;
+  for (const std::string& line : lines) EXPECT_EQ(std::ranges::count(line, ','), 26) << line;
   EXPECT_THAT(lines[1], HasSubstr(",defect,launch-failed,"));
   EXPECT_THAT(lines[3], testing::MatchesRegex("13x7,13,7,.*,defect,unwritten,2099,0,2,2,0,.*"));
 }

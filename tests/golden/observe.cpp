@@ -79,7 +79,9 @@ std::string withoutTimes(const std::string& text) {
   const std::regex time(R"([0-9][0-9.,]* (µs|ms|s)\b( +±[0-9.]+%)?)");
   // A table's columns are as wide as its times.
   const bool isTable = text.find("Emulator time") != std::string::npos;
-  const std::string masked = std::regex_replace(text, time, "<time>");
+  // The release had no counts of memory accesses, and they depend on the version of g++.
+  const std::regex counts("\n(.+\\.\n\n)?  Block +Sectors.*\n(  .+\n)*");
+  const std::string masked = std::regex_replace(std::regex_replace(text, counts, ""), time, "<time>");
   return isTable ? std::regex_replace(masked, std::regex("  +"), "  ") : masked;
 }
 

@@ -56,6 +56,10 @@ TEST_P(Findings, TheFirstScreenGivesTheWholeAnswerOnceAndKeepsItsShape) {
   settle();
   EXPECT_EQ(text("findingsSummary"), "Every pixel equals the CPU reference.");
   EXPECT_EQ(window->findChild<QWidget*>("finding"), nullptr);
+  EXPECT_EQ(find("heatmapView").width(), views.width());
+  EXPECT_GT(find("heatmapView").height(), views.height() + 100);  // it gets the room of the findings
+  choose("variant", "in-place");
+  settle();
   EXPECT_EQ(find("heatmapView").size(), views);
   EXPECT_EQ(window->size(), QSize(1280, 720));
 }

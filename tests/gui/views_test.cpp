@@ -52,6 +52,7 @@ TEST_P(Views, TheHeatmapOnScreenIsTheOneThatIsSaved) {
         jobOf("diffusion/in-place", noise({75, 51, 1, U16})), jobOf("heat/tiled", noise({75, 51})),
         jobOf("triangular/no-halo", withNan), jobOf("prewitt/plain", fromMat(levels))}) {
     start(job);
+    find<QAction>("rounding").trigger();
     press(Qt::Key_0, Qt::ControlModifier);
     const Evidence& evidence = outcome().evidence;
     ASSERT_NE(outcome().diagnosis.verdict, Verdict::Match) << job.workload->name();

@@ -3,6 +3,7 @@
 
 #include "core/check/memory_count.hpp"
 #include "core/memory/advice.hpp"
+#include "core/memory/totals.hpp"
 #include "core/report/sweep_memory.hpp"
 #include "tests/gpu/own/own_kernels.hpp"
 
@@ -170,6 +171,23 @@ TEST_P(MemoryCosts, ASampleOfTheBlocksComesWithinAPercentOfAll) {
     EXPECT_NEAR(some.lines[line].counts.requests / all.lines[line].counts.requests, 1, 0.01);
     EXPECT_NEAR(some.lines[line].counts.transactions / all.lines[line].counts.transactions, 1, 0.01);
   }
+}
+
+TEST_P(MemoryCosts, TheSmallestSampleMeetsEveryPlaceInASector) {
+  for (const BlockSize block : {BlockSize{13, 7}, {8, 32}}) {
+    const Outcome outcome = check(jobOf("erode/plain", noise({420, 160, 3}), block));
+    const auto sectorsWith = [&](std::uint64_t budget) {
+      count(outcome, budget);
+      return MemoryTotals(*cost).global().transactions;
+    };
+    EXPECT_NEAR(sectorsWith(0) / sectorsWith(UINT64_MAX), 1, 0.03) << block.width;
+  }
+}
+
+TEST_P(MemoryCosts, AFiltersWeightsDecideWhatItLoads) {
+  const Job job =
+      jobOf("convolution/plain", noise({320, 240}), {32, 8}, {"weights=[0, 1, 0; 1, 1, 1; 0, 1, 0]"});
+  EXPECT_DOUBLE_EQ(count(check(job)).fetchesPerPixel, 5);
 }
 
 TEST_P(MemoryCosts, ASweepSaysWhyOneBlockReadsMore) {
