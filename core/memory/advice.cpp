@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "core/memory/cost_text.hpp"
 #include "core/support/text.hpp"
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 
 #include "core/plan/launches.hpp"
 #include "core/support/text.hpp"

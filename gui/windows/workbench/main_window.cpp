@@ -64,7 +64,7 @@ void MainWindow::layOutPanels(const std::filesystem::path& recipeFile) {
   connect(&pages_->memory(), &MemoryPage::placeChosen, this, showPlace);
   // That page shows the source too, and a small screen has no room for both.
   connect(pages_, &Pages::currentChanged, this, [this, hasTakenRoom = false]() mutable {
-    constexpr int lettersForBoth = 200;
+    constexpr int lettersForBoth = 230;
     const bool takesRoom = pages_->showsMemory() && !docks_->sourceDock->isHidden() &&
                            width() < lettersForBoth * fontMetrics().horizontalAdvance('0');
     if (std::exchange(hasTakenRoom, takesRoom) || takesRoom) docks_->sourceDock->setVisible(!takesRoom);
