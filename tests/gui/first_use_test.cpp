@@ -80,7 +80,7 @@ TEST_P(FirstUse, ACorrectFloatResultHasABlankHeatmapAndAShortReport) {
   settle();
   ASSERT_GT(outcome().evidence.difference.rounding.count, 0U);
   EXPECT_EQ(countOf(shown("heatmapView"), roundingColour), 0);
-  EXPECT_THAT(text("heatmapDetail"), HasSubstr("only rounding"));
+  EXPECT_THAT(text("heatmapDetail"), HasSubstr("rounding is not drawn"));
   EXPECT_LT(find("report").height(), withFinding / 2);
   EXPECT_GE(find("verdictBar").height(), find("verdictBar").sizeHint().height());
   EXPECT_TRUE(find("findingsSummary").visibleRegion() == QRegion(find("findingsSummary").rect()));

@@ -41,7 +41,7 @@ TEST_P(MemoryPages, TheWarpOnTheImageFollowsTheBlock) {
 
   window->session().editJob([](Job& job) { job.block = {1, 64}; });
   waitForCounts();
-  EXPECT_THAT(text("warpCaption"), HasSubstr("in 32 sectors"));
+  EXPECT_THAT(text("warpCaption"), HasSubstr("takes 32 sectors"));
   EXPECT_THAT(text("memoryAdvice"), HasSubstr("a warp walks down a column"));
   const QSize column = greenBox();
   EXPECT_GT(column.height(), 25 * column.width());
@@ -65,13 +65,13 @@ TEST_P(MemoryPages, TheDearestLineIsChosenAndTheArrowsGoFromAccessToAccess) {
          .block = BlockSize{32, 32}});
   press(Qt::Key_M, Qt::ShiftModifier);
   waitForCounts();
-  EXPECT_THAT(text("warpCaption"), HasSubstr("loads from tile in 32 passes"));
+  EXPECT_THAT(text("warpCaption"), HasSubstr("takes 32 passes to load from tile"));
   EXPECT_THAT(text("memoryAdvice"), HasSubstr("Pad the rows of tile from 32 to 33"));
   EXPECT_LT(greenBox().width(), find("warpView").width() / 30);
 
   pressHere(Qt::Key_Up);
   EXPECT_EQ(find<CostListing>().chosenLine()->place.line, 4);
-  EXPECT_THAT(text("warpCaption"), HasSubstr("stores to tile in 1 pass"));
+  EXPECT_THAT(text("warpCaption"), HasSubstr("takes 1 pass to store to tile: none is wasted"));
   EXPECT_GT(greenBox().width(), find("warpView").width() * 3 / 4);
 }
 

@@ -71,12 +71,11 @@ QRectF WarpPicture::placeOf(std::int64_t offset, std::int64_t bytes) const {
 QString WarpPicture::caption() const {
   const ExampleWarp& example = line_.example;
   const Transactions cost = line_.shared ? passesOf(example.request) : sectorsOf(example.request);
-  const char* verb =
-      std::array{"loads from", "stores to", "updates"}.at(static_cast<std::size_t>(line_.access));
-  return warpText("Warp %1 of block %2 %3 %4 in %5: %6.")
-      .arg(QString::number(example.warp), toQString(coordinatesOf(example.block)), verb,
-           toQString(example.memory), toQString(transactionsText(cost.made, line_.shared)),
-           toQString(patternOf(line_)));
+  const char* verb = std::array{"load from", "store to", "update"}.at(static_cast<std::size_t>(line_.access));
+  const QString reason = cost.made > cost.fewest ? toQString(patternOf(line_)) : warpText("none is wasted");
+  return warpText("Warp %1 of block %2 takes %3 to %4 %5: %6.")
+      .arg(QString::number(example.warp), toQString(coordinatesOf(example.block)),
+           toQString(transactionsText(cost.made, line_.shared)), verb, toQString(example.memory), reason);
 }
 
 void WarpPicture::paint(QPainter& painter, const QRectF& area) const {

@@ -13,7 +13,7 @@ class WarpPicture {
  public:
   explicit WarpPicture(LineCost line);
 
-  /// "Warp 0 of block (9, 6) loads 32 sectors of in: a warp walks down a column."
+  /// "Warp 0 of block (9, 6) takes 32 sectors to load from in: a warp walks down a column."
   QString caption() const;
   /// With a legend along the bottom.
   void paint(QPainter& painter, const QRectF& area) const;

@@ -144,7 +144,7 @@ QString Pane::detailOf(View view, const Picture& picture, const PictureSet& pict
   if (pictures.madeElsewhere && view != View::Heatmap) detail = fileDetailOf(view);
   if (view == View::Heatmap && outcome != nullptr && outcome->evidence.difference.rounding.count > 0 &&
       !showsRounding(picture, inspection_.look().rounding))
-    detail = tr("only rounding, which is not drawn");
+    detail = tr("rounding is not drawn");
   if (!pictures.changedBuffer.empty()) detail.replace(tr("result − reference"), tr("after − before"));
   const int channel = inspection_.channel();
   return channel == allChannels
