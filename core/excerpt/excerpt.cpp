@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <sstream>
 
+#include "core/excerpt/indentation.hpp"
+
 namespace seamscope {
 
 namespace {
@@ -47,7 +49,6 @@ Excerpt narrowed(const Excerpt& whole, int context) {
                        whole.lines.begin() + std::min(count, index + context + 1), isMarked);
   };
   Excerpt part{whole.title};
-  std::size_t indent = std::string::npos;
   bool skipped = false;
   for (std::ptrdiff_t index = 0; index < count; ++index) {
     const Excerpt::Line& line = whole.lines[index];
@@ -57,13 +58,9 @@ Excerpt narrowed(const Excerpt& whole, int context) {
     } else if (!line.text.empty() || isMarked(line)) {
       if (std::exchange(skipped, false)) part.lines.push_back({Kind::Gap});
       part.lines.push_back(line);
-      indent = std::min(indent, line.text.find_first_not_of(' '));
     }
   }
-  for (Excerpt::Line& line : part.lines) {
-    line.text.erase(0, indent);
-    for (auto& change : line.changes) change.first -= std::min(change.first, indent);
-  }
+  removeSharedIndentation(part);
   return part;
 }
 

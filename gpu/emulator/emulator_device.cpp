@@ -65,9 +65,7 @@ class EmulatorDevice final : public Device {
     std::mt19937_64 random(schedule.seed);
     for (const BoundLaunch& planned : launches) {
       std::list<Texture> textures;
-      const BoundLaunch launch = planned.linked([&](const DeviceImage& image, const Sampling& sampling) {
-        return textures.emplace_back(Texture{image, sampling}).object();
-      });
+      const BoundLaunch launch = withTextures(planned, textures);
       runLaunch(launch, schedule, 1 / static_cast<double>(launches.size()), random, progress);
     }
     return millisecondsSince(start);

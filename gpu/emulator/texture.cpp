@@ -149,4 +149,10 @@ void* surfaceCell(unsigned long long surface, int xBytes, int y, int z, int byte
   return target.data + cell[0] + cell[1] * target.step[1] + cell[2] * target.step[2];
 }
 
+BoundLaunch withTextures(const BoundLaunch& launch, std::list<Texture>& textures) {
+  return launch.linked([&](const DeviceImage& image, const Sampling& sampling) {
+    return textures.emplace_back(image, sampling).object();
+  });
+}
+
 }  // namespace seamscope::emulator

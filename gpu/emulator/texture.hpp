@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <list>
 
 #include "core/capture/capture.hpp"
 #include "core/plan/device.hpp"
@@ -29,5 +30,8 @@ struct Texture {
   /// What a kernel is given. It is good for as long as this stays where it is.
   std::uint64_t object() const;
 };
+
+/// The launch with an object for each of its textures. They are good for as long as `textures` holds them.
+BoundLaunch withTextures(const BoundLaunch& launch, std::list<Texture>& textures);
 
 }  // namespace seamscope::emulator

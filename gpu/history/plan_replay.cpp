@@ -179,9 +179,7 @@ void PlanReplay::beginLaunch(std::size_t launch) {
   launch_ = launch;
   watch_.reset();
   textures_.clear();
-  linked_ = bound_[launch].linked([&](const DeviceImage& image, const Sampling& sampling) {
-    return textures_.emplace_back(emulator::Texture{image, sampling}).object();
-  });
+  linked_ = emulator::withTextures(bound_[launch], textures_);
   startWatch();
 }
 

@@ -96,7 +96,7 @@ void Lockstep::deliverParts() {
     request.bytes = std::bit_ceil(span);
     bool aligned = request.bytes <= widestVector;
     forEachLane(request.active, [&](int lane) { aligned &= request.offsets[lane] % request.bytes == 0; });
-    // Three fields of a float4 are told from a float3 by the next lane's place.
+    // Three fields of a float4 are told from a float3 in that every lane's address is aligned.
     if (aligned && (span == request.bytes || request.lanes() > 1)) parts_.assign(1, {0, whole});
   }
   for (const auto& [node, seen] : parts_) sink_(seen);

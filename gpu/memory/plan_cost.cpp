@@ -96,10 +96,7 @@ class PlanCount {
   void countLaunch(const AlikeLaunches& group, std::uint64_t budget, bool feedsLater) {
     const Launch& launch = plan_.launches[group.first];
     std::list<emulator::Texture> textures;
-    const BoundLaunch linked =
-        bound_[group.first].linked([&](const DeviceImage& image, const Sampling& sampling) {
-          return textures.emplace_back(emulator::Texture{image, sampling}).object();
-        });
+    const BoundLaunch linked = emulator::withTextures(bound_[group.first], textures);
     tracer::Watch watch(memories_, sites_, plan_.resultBuffer().layout, 0);
     watch.beginLaunch(code_.entry(launch.kernel), linked);
     ThreadPaths threads([&](const Memory& memory) { return isCounted(memory, textures); });
@@ -142,8 +139,7 @@ class PlanCount {
     if (watch.hasStopped()) {
       gaps_.insert(
           "Later launches were counted on input that earlier ones had written only in part. That matters "
-          "only "
-          "where a pixel's value decides an address.");
+          "only where a pixel's value decides an address.");
     }
   }
 

@@ -122,10 +122,7 @@ void TracedRun::runLaunches(Watch& watch, const std::vector<BoundLaunch>& launch
                             const std::function<bool(std::size_t)>& runBlocks) {
   for (std::size_t index = 0; index < launches.size(); ++index) {
     std::list<emulator::Texture> textures;
-    const BoundLaunch launch =
-        launches[index].linked([&](const DeviceImage& image, const Sampling& sampling) {
-          return textures.emplace_back(emulator::Texture{image, sampling}).object();
-        });
+    const BoundLaunch launch = emulator::withTextures(launches[index], textures);
     watch.beginLaunch(code_.entry(launch.launch->kernel), launch);
     const bool goesOn = runBlocks(index);
     watch.endLaunch();

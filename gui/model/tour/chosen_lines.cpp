@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/excerpt/indentation.hpp"
 #include "core/excerpt/text_diff.hpp"
 
 namespace seamscope {
@@ -13,7 +14,6 @@ using ChosenKind = Excerpt::Line::Kind;
 /// out.
 Excerpt onlyWanted(const Excerpt& whole, const std::vector<bool>& wanted) {
   Excerpt part{whole.title};
-  std::size_t indent = std::string::npos;
   bool skipped = false;
   for (std::size_t index = 0; index < whole.lines.size(); ++index) {
     const Excerpt::Line& line = whole.lines[index];
@@ -23,12 +23,8 @@ Excerpt onlyWanted(const Excerpt& whole, const std::vector<bool>& wanted) {
     }
     if (std::exchange(skipped, false)) part.lines.push_back({ChosenKind::Gap});
     part.lines.push_back(line);
-    indent = std::min(indent, line.text.find_first_not_of(' '));
   }
-  for (Excerpt::Line& line : part.lines) {
-    line.text.erase(0, indent);
-    for (auto& change : line.changes) change.first -= std::min(change.first, indent);
-  }
+  removeSharedIndentation(part);
   return part;
 }
 

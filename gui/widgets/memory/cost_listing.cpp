@@ -186,8 +186,7 @@ void CostListing::addKernel(const KernelCost& kernel, const ReadSource& sources,
     }
     constexpr int linesAround = 2;
     for (const Excerpt::Line& shown : narrowed(source, linesAround).lines) {
-      QString text =
-          shown.kind == Excerpt::Line::Kind::Gap ? "⋯" : toQString(shown.text).replace('\t', "    ");
+      QString text = shown.kind == Excerpt::Line::Kind::Gap ? "⋯" : toQString(shown.text);
       if (shown.kind != Excerpt::Line::Kind::Culprit) addRow({&kernel}, shown.number, text, code);
       for (int number = shown.number; line != end && line->place.line <= shown.number; ++line)
         addRow({&kernel, &*line}, std::exchange(number, 0), std::exchange(text, {}), code);
