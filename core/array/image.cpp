@@ -24,6 +24,12 @@ Image Image::inSlices(int slices) const {
   return volume;
 }
 
+Image Image::fromHalves(bool are) const {
+  Image marked = *this;
+  marked.fromHalves_ = are;
+  return marked;
+}
+
 double Image::at(int x, int y, int channel) const {
   const std::size_t index = static_cast<std::size_t>(x) * channels() + channel;
   return visitType(type(), [&](auto sample) { return static_cast<double>(row<decltype(sample)>(y)[index]); });

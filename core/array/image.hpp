@@ -31,6 +31,10 @@ class Image {
   /// The same pixels as a volume, or as a plain image if the rows cannot be divided so.
   Image inSlices(int slices) const;
 
+  /// Whether its floats were stored with 16 bits, and so are no more exact than that.
+  bool isFromHalves() const { return fromHalves_; }
+  Image fromHalves(bool are) const;
+
   std::byte* data() { return pixels_.get(); }
   const std::byte* data() const { return pixels_.get(); }
   const std::shared_ptr<std::byte>& memory() const { return pixels_; }
@@ -53,6 +57,7 @@ class Image {
   Layout layout_;
   std::shared_ptr<std::byte> pixels_;
   int slices_ = 1;
+  bool fromHalves_ = false;
 };
 
 /// "640×427 RGB u8".

@@ -35,10 +35,11 @@ cv::Mat asMat(const Image& image) {
 
 Image fromMat(cv::Mat mat) {
   const Layout layout{mat.cols, mat.rows, mat.channels(), typeHolding(mat.depth())};
+  const bool halves = mat.depth() == CV_16F;
   if (mat.depth() != depthOf(layout.type)) mat.convertTo(mat, depthOf(layout.type));
   const bool ownsPackedRows = mat.u != nullptr && mat.isContinuous();
   const auto owner = std::make_shared<cv::Mat>(ownsPackedRows ? mat : mat.clone());
-  return {layout, std::shared_ptr<std::byte>(owner, reinterpret_cast<std::byte*>(owner->data))};
+  return Image(layout, {owner, reinterpret_cast<std::byte*>(owner->data)}).fromHalves(halves);
 }
 
 }  // namespace seamscope

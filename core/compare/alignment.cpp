@@ -32,7 +32,8 @@ PixelType commonType(PixelType first, PixelType second) {
 }
 
 Reference referenceFor(const Image& output, const Image& image, PixelType type) {
-  Reference reference = withDefaultTolerance({image});
+  Reference reference =
+      withDefaultTolerance({image}, output.isFromHalves() ? Encoding::Half : Encoding::Plain);
   reference.image = convertTo(image, type);
   if (isFloat(output.type()) == isFloat(image.type())) return reference;
   // Whole numbers are a rounding of floats only where those span several of them.

@@ -59,6 +59,7 @@ Reference withDefaultTolerance(Reference reference, Encoding encoding, const Ima
     reference.tolerance = std::max(reference.tolerance, isMask || isCounts ? 0.0 : 1.0);
     return reference;
   }
+  if (reference.image.isFromHalves()) encoding = Encoding::Half;
   const Reference defaults = floatTolerances(reference.image, encoding, input);
   reference.tolerance = std::max(reference.tolerance, defaults.tolerance);
   if (Image& local = reference.localTolerance; !defaults.localTolerance.empty()) {

@@ -18,7 +18,7 @@ struct Reference {
 };
 
 /// Raises the reference's tolerances to the defaults for a kernel that we know nothing about: 1 for integers,
-/// 1e-5 of a float reference's range, and 1e-3 where the kernel writes halves. Extreme values are left out of
+/// 1e-5 of a float reference's range, and 1e-3 where either side holds halves. Extreme values are left out of
 /// that range, and get a local tolerance instead.
 /// `input` is what the kernel read, if that is known, and may have any size. It shows how large the terms
 /// were that cancelled in the result.

@@ -217,7 +217,8 @@ LoadedImage readVolume(TiffHandle& tiff) {
     }
   } while (tiff.nextPage());
   if (pages.size() > 1) notes.push_back(stackedNote(pages[0].width(), pages[0].height(), pages.size()));
-  return {stackedPages(pages).inSlices(static_cast<int>(pages.size())), notes};
+  return {stackedPages(pages).inSlices(static_cast<int>(pages.size())).fromHalves(pages[0].isFromHalves()),
+          notes};
 }
 
 }  // namespace

@@ -107,7 +107,7 @@ Image gathered(const std::vector<std::byte>& bytes, const BufferShape& shape, co
   if (shape.form == Form::Nv12) values = coloursOf(values, bytes, shape, where);
   if (values.channels() == 2)
     cv::merge(std::vector{values.clone(), cv::Mat(cv::Mat::zeros(values.size(), values.depth()))}, values);
-  return fromMat(values);
+  return fromMat(values).fromHalves(depthOf(shape.element) == CV_16F);
 }
 
 }  // namespace

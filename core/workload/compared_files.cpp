@@ -34,7 +34,7 @@ void ComparedFiles::prepare(const PrepareRequest& request, Preparation& work) co
     for (const std::string& note : input.notes) {
       if (std::ranges::count(work.notes, note) == 0) work.notes.push_back(note);
     }
-    return input.image;
+    return input.image.fromHalves(image.isFromHalves() && isFloat(input.image.type()));
   };
   const Image output = converted(request.image, "output");
   const Image wanted = converted(reference.image, "reference");

@@ -60,7 +60,7 @@ Reference KernelReferences::get(const Request& request) {
   request.summary.against = expectation.file.path.filename();
   if (!expectation.filter.empty()) reference = ofFilter(request);
   if (!expectation.function.empty()) reference = ofFunction(request);
-  reference.image = fitted(reference.image, request);
+  reference.image = fitted(reference.image, request).fromHalves(reference.image.isFromHalves());
   if (request.counts) return reference;
   return withDefaultTolerance(reference, request.work.plan.resultBuffer().encoding, request.work.input);
 }

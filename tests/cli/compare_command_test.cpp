@@ -98,6 +98,24 @@ TEST_F(Compare, OtherTypesCompareByValue) {
   EXPECT_EQ(firstCause(compare(saved(fromMat((asMat(picture) & cv::Scalar::all(127)) * 2)))), "overflow");
 }
 
+TEST_F(Compare, HalvesAreJudgedByTheirOwnPrecisionOnEitherSide) {
+  const cv::Mat exact = asMat(convertTo(picture, PixelType::F32)).clone() / 255;
+  const std::string floats = saved(fromMat(exact), "floats.npy");
+  const auto asHalves = [&](const cv::Mat& values) {
+    cv::Mat halves;
+    values.convertTo(halves, CV_16F);
+    writeFile(folder / "halves", std::string(halves.ptr<char>(), halves.total() * halves.elemSize()));
+    return folder / "halves";
+  };
+  const Words raw{"--json", "--raw", "70x50x3:f16"};
+  reference = floats;
+  EXPECT_EQ(firstCause(compare(asHalves(exact), raw)), "rounding");
+  EXPECT_EQ(firstCause(compare(asHalves(exact), {"--json", "--raw", "70x50x3:f16", "--gray"})), "rounding");
+  EXPECT_EQ(firstCause(compare(asHalves(exact * 1.01), raw)), "gain");
+  reference = asHalves(exact);
+  EXPECT_EQ(firstCause(compare(floats, raw)), "rounding");
+}
+
 TEST_F(Compare, ARawDumpGoesWithAPngAndServesCheckToo) {
   std::string dump;
   for (int y = 0; y < 50; ++y) dump += std::string(picture.row<char>(y), 210) + std::string(46, '?');
