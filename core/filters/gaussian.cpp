@@ -81,8 +81,11 @@ Reference reference(const FilterCall& call, Progress& progress) {
 
 std::vector<Parameter> blurParameters() {
   return {{"sigma", "The bell's standard deviation, in pixels.", Parameter::Kind::Real, 1.5, 0.1, 100, 0.25},
-          {"radius", "The window is 2·radius + 1 pixels a side; 0 takes three sigmas, up to the limit.",
-           Parameter::Kind::Integer, 0, 0, largestRadius}};
+          {.name = "radius",
+           .summary = "The window is 2·radius + 1 pixels a side; 0 takes three sigmas, up to the limit.",
+           .kind = Parameter::Kind::Integer,
+           .highest = largestRadius,
+           .lowestIsAutomatic = true}};
 }
 
 }  // namespace gaussian

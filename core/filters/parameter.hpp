@@ -64,6 +64,8 @@ struct Parameter {
   /// One click of a spin box.
   double step = 1;
   std::vector<std::string> choices;
+  /// Whether the lowest value has the filter choose for itself.
+  bool lowestIsAutomatic = false;
 
   /// The first choice is the default.
   static Parameter choice(std::string name, std::string summary, std::vector<std::string> choices);

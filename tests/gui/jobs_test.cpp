@@ -118,6 +118,16 @@ TEST_P(Jobs, AnIllegalBlockAndAnUnstableStepSayWhyAndRecover) {
   EXPECT_EQ(text("heatmapDetail"), "|result − reference|");
 }
 
+TEST_P(Jobs, AGaussiansRadiusSaysWhenSigmaDecidesIt) {
+  start(jobOf("gaussian/plain", noise({30, 20})));
+  auto& radius = find<QDoubleSpinBox>("radius");
+  EXPECT_EQ(radius.text().toStdString(), "automatic");
+  radius.stepUp();
+  EXPECT_EQ(parametersIn(window->session().job()).at("radius"), 1);
+  radius.stepDown();
+  EXPECT_EQ(parametersIn(window->session().job()).at("radius"), 0);
+}
+
 TEST_P(Jobs, FieldsApplyWhatIsMeantAndNothingElse) {
   start(jobOf("diffusion/plain", noise({30, 20})));
   press(Qt::Key_F);

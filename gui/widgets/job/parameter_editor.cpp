@@ -41,6 +41,7 @@ QWidget* makeNumber(const Parameter& parameter, double value, const std::functio
   box->setDecimals(parameter.kind == Parameter::Kind::Integer ? 0 : 9);
   box->setRange(parameter.lowest, parameter.highest);
   box->setSingleStep(parameter.step);
+  if (parameter.lowestIsAutomatic) box->setSpecialValueText(QObject::tr("automatic"));
   box->setValue(value);
   box->setKeyboardTracking(false);  // "0.0" on the way to "0.004" is not a request
   QObject::connect(box, &QDoubleSpinBox::valueChanged, box,
