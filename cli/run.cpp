@@ -110,9 +110,7 @@ ExitStatus runProgramCommand(const CommandLine& line) {
     });
   }
   if (!reference.image.empty())
-    attempt([&] {
-      judgeAgainst(outcome, reference, program.buffer, line.job, program.ignored, devices.open("emulator"));
-    });
+    attempt([&] { judgeAgainst(outcome, reference, program.buffer, line.job, devices.open("emulator")); });
   attempt([&] { saveProgramPictures(line, outcome); });
   Progress unreported;
   if (line.explained)

@@ -229,13 +229,13 @@ bool IgnoreRule::covers(const Finding& finding) const {
                                         [this](const Finding::Place& each) { return names(each.source); }));
 }
 
-IgnoreRule parseIgnoreRule(std::string_view text) {
+IgnoreRule parseIgnoreRule(std::string_view text, std::string_view option) {
   const std::string_view name = text.substr(0, text.find('@'));
   const auto* const traits = std::ranges::find(causeTable, name, &CauseTraits::name);
   if (traits == causeTable.end()) {
     std::vector<std::string> names(causeTable.size());
     std::ranges::transform(causeTable, names.begin(), &CauseTraits::name);
-    throw Error(fmt::format("--ignore: '{}' is not a cause. Choose {}.", name, alternatives(names)));
+    throw Error(fmt::format("{}: '{}' is not a cause. Choose {}.", option, name, alternatives(names)));
   }
   if (name.size() == text.size()) return {traits->cause};
   const std::string_view place = text.substr(name.size() + 1);
@@ -244,9 +244,14 @@ IgnoreRule parseIgnoreRule(std::string_view text) {
                         ? std::nullopt
                         : parseWholeNumber(place.substr(colon + 1), 1, INT32_MAX);
   if (!line)
-    throw Error(fmt::format(
-        "--ignore takes CAUSE or CAUSE@FILE:LINE, as in shared-race@blur.cu:12, not '{}'.", text));
+    throw Error(fmt::format("{} takes CAUSE or CAUSE@FILE:LINE, as in shared-race@blur.cu:12, not '{}'.",
+                            option, text));
   return {traits->cause, SourcePlace{std::string(place.substr(0, colon)), static_cast<int>(*line)}};
+}
+
+std::string describe(const IgnoreRule& rule) {
+  if (!rule.place) return std::string(nameOf(rule.cause));
+  return fmt::format("{}@{}:{}", nameOf(rule.cause), rule.place->file, rule.place->line);
 }
 
 ProgramDiagnosis diagnoseProgram(const Capture& capture, const std::vector<IgnoreRule>& ignored) {

@@ -15,8 +15,10 @@ struct IgnoreRule {
   bool covers(const Finding& finding) const;
 };
 
-/// "CAUSE" or "CAUSE@FILE:LINE". Throws an Error that shows the right form.
-IgnoreRule parseIgnoreRule(std::string_view text);
+/// "CAUSE" or "CAUSE@FILE:LINE". Throws an Error that shows the right form, and names `option`.
+IgnoreRule parseIgnoreRule(std::string_view text, std::string_view option = "--ignore");
+/// As that takes it.
+std::string describe(const IgnoreRule& rule);
 
 struct ProgramDiagnosis {
   /// The first cause in time comes first. Each has its event.

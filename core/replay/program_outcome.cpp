@@ -154,11 +154,11 @@ ReadSource sourcesOf(const Capture& capture) {
 ProgramOutcome judgeCapture(Recording recording, const std::vector<IgnoreRule>& ignored) {
   ProgramDiagnosis diagnosis = diagnoseProgram(recording.capture, ignored);
   return {std::move(recording), diagnosis.findings.empty() ? Verdict::Match : Verdict::Defect,
-          std::move(diagnosis.findings), std::move(diagnosis.notes)};
+          std::move(diagnosis.findings), std::move(diagnosis.notes), ignored};
 }
 
 void judgeAgainst(ProgramOutcome& outcome, const ImageFile& reference, const BufferRequest& request,
-                  const Job& job, const std::vector<IgnoreRule>& ignored, Device& device) {
+                  const Job& job, Device& device) {
   const Capture& capture = outcome.capture();
   std::vector<BufferAtEvent> candidates;
   if (request.event || !request.name.empty()) candidates = {chooseBuffer(capture, request)};
@@ -204,7 +204,8 @@ void judgeAgainst(ProgramOutcome& outcome, const ImageFile& reference, const Buf
   for (const Finding& finding : outcome.comparison->diagnosis.findings) {
     if (isExplained) {
       outcome.findings.front().consequences.push_back("Against the reference: " + finding.observation);
-    } else if (std::ranges::any_of(ignored, [&](const IgnoreRule& rule) { return rule.covers(finding); })) {
+    } else if (std::ranges::any_of(outcome.ignored,
+                                   [&](const IgnoreRule& rule) { return rule.covers(finding); })) {
       outcome.notes.push_back(
           fmt::format("Ignored {} in event {}: {}", nameOf(finding.cause), *finding.event, finding.message));
     } else {

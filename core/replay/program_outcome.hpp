@@ -32,6 +32,8 @@ struct ProgramOutcome {
   Verdict verdict = Verdict::Match;
   std::vector<Finding> findings;
   std::vector<std::string> notes;
+  /// The findings that were given as notes instead.
+  std::vector<IgnoreRule> ignored;
   /// Set where a buffer was compared with a reference, or with another run's.
   std::optional<Outcome> comparison;
   BufferAtEvent compared;
@@ -54,7 +56,7 @@ ProgramOutcome judgeCapture(Recording recording, const std::vector<IgnoreRule>& 
 /// download of the picture's size. `job` has the tolerance and scope, and `device` only holds the pictures.
 /// Throws Error.
 void judgeAgainst(ProgramOutcome& outcome, const ImageFile& reference, const BufferRequest& request,
-                  const Job& job, const std::vector<IgnoreRule>& ignored, Device& device);
+                  const Job& job, Device& device);
 
 /// Lines up two runs, and finds the first event whose output differs by more than rounding. The second is the
 /// reference. Throws Error.

@@ -56,7 +56,8 @@ std::shared_ptr<const ProgramOutcome> ScenePrograms::record(const SceneProgram& 
   constexpr double longestRun = 300;
   if (program.outcome) return program.outcome;
   const std::string key = fmt::format(
-      "{}{}", programText({program.request, program.folder, program.capture}, "/"), program.revision);
+      "{}{}", programText({program.request, program.folder, program.capture, program.ignored}, "/"),
+      program.revision);
   if (last_ && key == lastKey_) return last_;
   progress.begin(program.capture.empty() ? Phase::RunningProgram : Phase::Preparing);
   ProgramControl control{.owner = &progress};
@@ -68,7 +69,7 @@ std::shared_ptr<const ProgramOutcome> ScenePrograms::record(const SceneProgram& 
                        .unattendedSeconds = longestRun};
   last_ = std::make_shared<const ProgramOutcome>(judgeCapture(
       program.capture.empty() ? runProgram(withDeviceChosen(job), control) : openCapture(program.capture),
-      {}));
+      program.ignored));
   lastKey_ = key;
   return last_;
 }

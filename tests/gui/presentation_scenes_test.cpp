@@ -200,6 +200,21 @@ TEST_P(PresentingScenes, NoKeyHarmsASlideOfText) {
   EXPECT_EQ(filterIn(outcome().job), "sobel");
 }
 
+TEST_P(PresentingScenes, AnAcceptedFindingStaysAcceptedInTheWindowAndInANewTour) {
+  copyKernels();
+  start(jobOf("sobel/plain", noise({32, 32})));
+  present("[[scene]]\nprogram = 'k/poster.cu'\nevent = 6\nignore = 'uninitialized-read'\n", 2);
+  EXPECT_THAT(result().buffer()->program->findings, testing::IsEmpty());
+  pressKey(Qt::Key_Escape);
+  waitUntil([&] {
+    return window->events().index() == 6 && !window->events().isBusy() &&
+           window->session().outcome() != nullptr;
+  });
+  EXPECT_THAT(window->events().outcome()->findings, testing::IsEmpty());
+  window->tours().addView(folder / "t.toml", "");
+  EXPECT_THAT(readFile(folder / "t.toml"), testing::ContainsRegex("ignore = .*uninitialized-read"));
+}
+
 TEST_P(PresentingScenes, AnEventGoesFromTheStageToTheWindowAndIntoATourAsACapture) {
   copyKernels();
   start(jobOf("sobel/plain", noise({32, 32})));

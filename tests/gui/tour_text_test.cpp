@@ -55,6 +55,7 @@ code = false
 
 [[scene]]
 capture = "runs/a.seam"
+ignore = ["pitch", "unwritten@k/a.cu:7"]
 event = 6
 buffer = "dRows"
 shape = { form = "volume", type = "i16", channels = 2, width = 20, height = 12, depth = 7, pitch = 128 }
@@ -89,6 +90,8 @@ TEST(TourFile, VersionTwoOpensWholeAndIsWrittenBackTheSame) {
               std::tuple("/talks/runs/a.seam", 6U, "dRows"));
     EXPECT_EQ(saved.shape,
               (BufferShape{BufferShape::Form::Volume, {ElementType::Kind::Signed, 2, 2}, 20, 12, 7, 128}));
+    ASSERT_EQ(saved.ignored.size(), 2);
+    EXPECT_EQ(describe(saved.ignored[0]) + " " + describe(saved.ignored[1]), "pitch unwritten@k/a.cu:7");
     EXPECT_EQ(saved.slice, (VolumeSlice{1, 3}));
   }
 }

@@ -75,6 +75,9 @@ TomlReader::Keys programKeys(const TomlReader& file, SceneProgram& program) {
           {"arguments",
            file.each([&](const Node& node) { request.arguments.push_back(TomlReader::textOf(node)); })},
           {"capture", [&](const Node& node) { program.capture = file.pathOf(node); }},
+          {"ignore", file.each([&](const Node& node) {
+             program.ignored.push_back(parseIgnoreRule(TomlReader::textOf(node), "'ignore'"));
+           })},
           {"event", [&](const Node& node) { program.place.event = wholeNumberOf(node, 0); }},
           {"buffer", [&](const Node& node) { program.place.name = TomlReader::textOf(node); }},
           {"shape", [&](const Node& node) { program.shape = readShape(file, node); }},
@@ -97,6 +100,9 @@ std::string programText(const SceneProgram& program, const std::filesystem::path
                           : keyLine("program", allNear(request.sources)) +
                                 keyLine("include", allNear(request.includeFolders)) +
                                 keyLine("defines", request.defines) + keyLine("arguments", request.arguments);
+  std::vector<std::string> ignored;
+  for (const IgnoreRule& rule : program.ignored) ignored.push_back(describe(rule));
+  lines += keyLine("ignore", ignored);
   if (program.place.event) lines += fmt::format("event = {}\n", *program.place.event);
   lines += keyLine("buffer", program.place.name);
   if (program.shape) lines += shapeLine(*program.shape);

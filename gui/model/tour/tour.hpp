@@ -35,6 +35,7 @@ struct SceneProgram {
   std::filesystem::path folder;
   /// If this is set, nothing is built or run.
   std::filesystem::path capture;
+  std::vector<IgnoreRule> ignored;
   BufferRequest place;
   /// Unset for the guess.
   std::optional<BufferShape> shape;

@@ -10,6 +10,7 @@ TourScene sceneOfProgram(const Workbench& workbench, ViewSettings viewSettings) 
   SceneProgram program{
       .request = events.capture()->request,
       .capture = events.outcome()->recording.path,
+      .ignored = events.outcome()->ignored,
       .place = {events.index(), event == events.index() ? events.capture()->buffers[buffer].name : ""},
       .slice = events.slice(),
       .outcome = events.outcome()};
@@ -27,8 +28,9 @@ bool restoreProgram(const Workbench& workbench, const SceneProgram& program,
   }
   if (!workbench.docks.kernelFiles.giveWayTo({})) return false;
   events.startAt(program.place);
-  program.capture.empty() ? workbench.program.run({.request = program.request, .folder = program.folder})
-                          : workbench.program.open(QString::fromStdString(program.capture));
+  program.capture.empty()
+      ? workbench.program.run({.request = program.request, .folder = program.folder}, program.ignored)
+      : workbench.program.open(QString::fromStdString(program.capture), program.ignored);
   auto* once = new QObject(&workbench.pages);
   const auto end = [once, &events] {
     events.disconnect(once);
