@@ -107,9 +107,8 @@ ExitStatus runSweepCommand(const CommandLine& line) {
   withProgressLine(progress, heading, [&] {
     Devices devices;
     Checker checker;
-    Sweeper sweeper(job);
-    for (const BlockSize block : line.blocks) {
-      SweptBlock swept = sweeper.check(block, checker, devices.open(job.device), progress);
+    const Sweeper::Tools tools{checker, devices.open(job.device), devices.open("emulator")};
+    Sweeper(job).run(line.blocks, tools, progress, [&](SweptBlock swept) {
       swept.outcome.addNotes(loaded.notes);
       swept.outcome.addNotes(line.notes);
       swept.outcome.addNotes(devices.notes());
@@ -117,7 +116,7 @@ ExitStatus runSweepCommand(const CommandLine& line) {
       if (report) report->add(swept);
       sweep.push_back(swept.figuresOnly());
       ++done;
-    }
+    });
   });
 
   // The figures first, so that a sheet that cannot be saved does not lose them.

@@ -1,6 +1,7 @@
 #include "core/check/sweep.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include "core/check/memory_count.hpp"
 #include "core/trace/trace.hpp"
@@ -17,6 +18,10 @@ bool withinNoise(const Timing& fastest, const Timing& other) {
 }
 
 }  // namespace
+
+bool SweptBlock::isCounted() const {
+  return outcome.memory && !outcome.memory->kernels.empty();
+}
 
 SweptBlock SweptBlock::figuresOnly() const {
   SweptBlock light = *this;
@@ -55,6 +60,37 @@ std::vector<BlockSize> powerOfTwoBlocks() {
   return blocks;
 }
 
+void Sweeper::run(const std::vector<BlockSize>& blocks, const Tools& tools, Progress& progress,
+                  const std::function<void(SweptBlock)>& take) {
+  Progress counting(&progress);
+  std::future<void> count;
+  const auto waitForCount = [&] {
+    if (!count.valid()) return;
+    progress.begin(Phase::CountingMemory);
+    count.get();
+  };
+  for (const BlockSize block : blocks) {
+    SweptBlock swept = check(block, tools.checker, tools.device, progress);
+    waitForCount();
+    count = std::async(std::launch::async, [&, swept = std::move(swept)]() mutable {
+      Outcome& outcome = swept.outcome;
+      // With no reference, the evidence may be that of another block, which disagreed.
+      if (outcome.evidence.block == outcome.used.block)
+        outcome.memory = memoryCostOf(outcome, tools.emulator, counting, quickMemoryBudget);
+      take(std::move(swept));
+    });
+    // A GPU goes on with the next block meanwhile. The emulator's timed runs need every core.
+    if (tools.device.info().emulated) waitForCount();
+  }
+  waitForCount();
+}
+
+Sweep Sweeper::run(const std::vector<BlockSize>& blocks, const Tools& tools, Progress& progress) {
+  Sweep sweep;
+  run(blocks, tools, progress, [&](SweptBlock swept) { sweep.push_back(std::move(swept)); });
+  return sweep;
+}
+
 SweptBlock Sweeper::check(BlockSize block, Checker& checker, Device& device, Progress& progress) {
   CheckObserver nobody;
   job_.block = block;
@@ -69,9 +105,6 @@ SweptBlock Sweeper::check(BlockSize block, Checker& checker, Device& device, Pro
   }
   outcome.variation.lastOutput = comparison.output;  // any of its runs will do to go on from
 
-  // With no reference, the evidence may be that of another block, which disagreed.
-  if (outcome.evidence.block == outcome.used.block)
-    outcome.memory = memoryCostOf(outcome, device, progress, quickMemoryBudget);
   if (outcome.performance && !device.info().emulated) {
     if (!copyRate_) copyRate_ = copyBandwidth(device, *outcome.performance);
     swept.shareOfCopy = outcome.performance->gigabytesPerSecond() / *copyRate_;

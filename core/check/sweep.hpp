@@ -16,6 +16,8 @@ struct SweptBlock {
   bool finished() const { return !outcome.evidence.launchFailure; }
   /// The device took the launch, and a fault then stopped the kernel.
   bool stopped() const { return outcome.evidence.fault.has_value(); }
+  /// Whether it has the cost of its memory accesses.
+  bool isCounted() const;
   /// The same without the pictures that are its own, so that a long sweep holds little memory.
   SweptBlock figuresOnly() const;
 };
@@ -32,12 +34,24 @@ std::vector<BlockSize> powerOfTwoBlocks();
 /// Checks one job with one block size after another. It serves one thread at a time.
 class Sweeper {
  public:
+  /// The kernels run on `device`, and `emulator` counts their memory accesses. They may be the same.
+  struct Tools {
+    Checker& checker;
+    Device& device;
+    Device& emulator;
+  };
+
   explicit Sweeper(Job job) : job_(std::move(job)) {}
 
-  /// Blocks that give the first one's picture share its pixels.
-  SweptBlock check(BlockSize block, Checker& checker, Device& device, Progress& progress);
+  /// Gives `take` each block in turn, on another thread, and returns after the last. Blocks that give the
+  /// first one's picture share its pixels.
+  void run(const std::vector<BlockSize>& blocks, const Tools& tools, Progress& progress,
+           const std::function<void(SweptBlock)>& take);
+  Sweep run(const std::vector<BlockSize>& blocks, const Tools& tools, Progress& progress);
 
  private:
+  SweptBlock check(BlockSize block, Checker& checker, Device& device, Progress& progress);
+
   Job job_;
   Image first_;
   std::optional<double> copyRate_;

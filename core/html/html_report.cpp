@@ -88,7 +88,7 @@ Markup findingsSection(const std::vector<Finding>& findings, const ReadSource& s
 
 Markup HtmlReport::sweepSection(const Markup& lead) const {
   Markup memory;
-  if (std::ranges::any_of(sweep_, [](const SweptBlock& each) { return sectorsOf(each).has_value(); })) {
+  if (std::ranges::any_of(sweep_, &SweptBlock::isCounted)) {
     memory = Markup::of("<h3>Memory accesses</h3><p>{}</p>{}",
                         {sweepMemorySummary(sweep_), tableOf(sweepMemoryTable(sweep_))});
   }

@@ -100,9 +100,7 @@ std::vector<AlikeLines> wastefulLinesOf(const KernelCost& kernel, bool shared) {
     if (std::ranges::count(group->numbers, number) == 0) group->numbers.push_back(number);
     group->counts.add(line.counts);
   }
-  std::erase_if(groups, [&](const AlikeLines& each) {
-    return each.counts.transactions - each.counts.fewest < all / 5;
-  });
+  std::erase_if(groups, [&](const AlikeLines& each) { return each.counts.wasted() < all / 5; });
   return groups;
 }
 

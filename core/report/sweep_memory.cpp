@@ -11,10 +11,6 @@
 namespace seamscope {
 namespace {
 
-bool isCounted(const SweptBlock& swept) {
-  return swept.outcome.memory && !swept.outcome.memory->kernels.empty();
-}
-
 struct CountedBlock {
   const SweptBlock* swept = nullptr;
   double transactions = 0;
@@ -35,8 +31,7 @@ const LineCost& mostWastefulOf(const MemoryCost& cost, const BlockContrast& cont
       if (contrast.includes(line)) lines.push_back(&line);
     }
   }
-  return *std::ranges::max(
-      lines, {}, [](const LineCost* line) { return line->counts.transactions - line->counts.fewest; });
+  return *std::ranges::max(lines, {}, [](const LineCost* line) { return line->counts.wasted(); });
 }
 
 std::string reasonFor(const SweptBlock& dear, const SweptBlock& cheap, const BlockContrast& contrast) {
@@ -86,7 +81,7 @@ std::string contrastIn(const std::vector<const SweptBlock*>& blocks, const Block
 }  // namespace
 
 std::optional<double> sectorsOf(const SweptBlock& swept) {
-  if (!isCounted(swept)) return std::nullopt;
+  if (!swept.isCounted()) return std::nullopt;
   return MemoryTotals(*swept.outcome.memory).global().transactions;
 }
 
@@ -95,7 +90,7 @@ std::string sweepMemorySummary(const Sweep& sweep) {
   std::vector<const SweptBlock*> blocks;
   const bool anyIsRight = !std::ranges::all_of(sweep, &Outcome::isDefect, &SweptBlock::outcome);
   for (const SweptBlock& swept : sweep) {
-    if (isCounted(swept) && !(anyIsRight && swept.outcome.isDefect())) blocks.push_back(&swept);
+    if (swept.isCounted() && !(anyIsRight && swept.outcome.isDefect())) blocks.push_back(&swept);
   }
   if (blocks.size() < 2) return "";
   const BlockContrast loads{"reads", "sectors", &MemoryTotals::loads, [](const LineCost& line) {
@@ -122,7 +117,7 @@ TextTable sweepMemoryTable(const Sweep& sweep) {
   for (const SweptBlock& swept : sweep) {
     std::vector<std::string>& row = table.emplace_back(table[0].size());
     row[0] = blockName(swept.block());
-    if (!isCounted(swept)) continue;
+    if (!swept.isCounted()) continue;
     const MemoryTotals totals(*swept.outcome.memory);
     const AccessCounts global = totals.global();
     const auto ifAny = [](const AccessCounts& counts, double value) {

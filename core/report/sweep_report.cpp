@@ -62,9 +62,9 @@ std::string standing(const std::vector<BlockSize>& fastest, BlockSize block) {
   return fastest.size() == 1 ? "fastest" : "tied";
 }
 
-std::string memoryFields(const Outcome& outcome) {
-  if (!outcome.memory || outcome.memory->kernels.empty()) return ",,,,,,,";
-  const MemoryTotals totals(*outcome.memory);
+std::string memoryFields(const SweptBlock& swept) {
+  if (!swept.isCounted()) return ",,,,,,,";
+  const MemoryTotals totals(*swept.outcome.memory);
   const AccessCounts global = totals.global();
   return fmt::format(
       "{:.0f},{:.0f},{:.0f},{:.0f},{:.0f},{:.4g},{},{:.4g}", global.requests, global.transactions,
@@ -195,7 +195,7 @@ std::string csvSweepReport(const Sweep& sweep) {
     text += performance && performance->occupancy
                 ? fmt::format("{:.4g},{},", performance->occupancy->share, performance->occupancy->limit)
                 : ",,";
-    text += memoryFields(outcome) + "\n";
+    text += memoryFields(swept) + "\n";
   }
   return text;
 }

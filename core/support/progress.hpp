@@ -30,6 +30,10 @@ enum class Phase {
 /// Shared between the threads that work and the one that waits: the first report, the other polls or cancels.
 class Progress {
  public:
+  Progress() = default;
+  /// For work beside `parent`'s, which is cancelled with it but reports apart.
+  explicit Progress(const Progress* parent) : parent_(parent) {}
+
   void cancel() { cancelled_ = true; }
 
   Phase phase() const { return phase_; }
@@ -46,6 +50,7 @@ class Progress {
   // Each of these throws Cancelled once cancel() has been called.
   void checkpoint() const {
     if (cancelled_) throw Cancelled();
+    if (parent_ != nullptr) parent_->checkpoint();
   }
   void begin(Phase phase) {
     phase_ = phase;
@@ -61,6 +66,7 @@ class Progress {
   }
 
  private:
+  const Progress* parent_ = nullptr;
   std::atomic<bool> cancelled_ = false;
   std::atomic<Phase> phase_ = Phase::Preparing;
   std::atomic<double> fraction_ = 0;

@@ -26,6 +26,7 @@ struct AccessCounts {
   double activeShare() const { return lanes / requests / lanesPerWarp; }
   /// 1 where nothing is wasted.
   double excess() const { return transactions / fewest; }
+  double wasted() const { return transactions - fewest; }
 };
 
 /// One request of a line, to be described and drawn.
@@ -51,6 +52,12 @@ struct LineCost {
   Access access = Access::Load;
   AccessCounts counts;
   ExampleWarp example;
+
+  /// Whether both count the same accesses of the source, perhaps for different block sizes.
+  bool isSameAccess(const LineCost& other) const {
+    return place.line == other.place.line && place.file == other.place.file && shared == other.shared &&
+           access == other.access;
+  }
 };
 
 /// The passes of all accesses to a shared array, as it is and with padding.

@@ -87,10 +87,8 @@ LineCost& KernelTally::lineOf(const SeenRequest& seen) {
                         seen.site->action == Actor::Action::Read    ? LineCost::Access::Load
                         : seen.site->action == Actor::Action::Write ? LineCost::Access::Store
                                                                     : LineCost::Access::Atomic};
-    const auto same = std::ranges::find_if(cost_.lines, [&](const LineCost& other) {
-      return other.place.line == line.place.line && other.place.file == line.place.file &&
-             other.shared == shared && other.access == line.access;
-    });
+    const auto same =
+        std::ranges::find_if(cost_.lines, [&](const LineCost& other) { return other.isSameAccess(line); });
     known->second = same - cost_.lines.begin();
     if (same == cost_.lines.end()) cost_.lines.push_back(line);
   }
@@ -101,12 +99,10 @@ void KernelTally::count(const SeenRequest& seen, const SampledBlock& block) {
   const WarpRequest& request = seen.request;
   const Memory& memory = *seen.memory;
   LineCost& line = lineOf(seen);
-  const auto transactionsOf = [&](const WarpRequest& each) {
-    return line.shared ? passesOf(each) : sectorsOf(each);
-  };
-  const auto [made, fewest] = transactionsOf(request);
+  const auto [made, fewest] = line.shared ? passesOf(request) : sectorsOf(request);
   line.counts.add({1, 1.0 * made, 1.0 * fewest, 1.0 * request.lanes()}, repeats_ * block.weight);
   if (line.shared) tryPadding(seen, made, repeats_ * block.weight);
+  if (!line.shared && cost_.blocksCounted == 0) sectorsOfFirstBlock_ += made;
   if (memory.buffer && line.access == LineCost::Access::Load) {
     auto& [bytes, size] = loaded_[memory.name];
     bytes += block.weight * request.lanes() * request.bytes;
@@ -115,11 +111,11 @@ void KernelTally::count(const SeenRequest& seen, const SampledBlock& block) {
 
   // The example is the dearest of the fullest requests, in the first block that has one.
   const auto index = static_cast<std::size_t>(&line - cost_.lines.data());
-  exampleBlocks_.resize(cost_.lines.size(), cost_.blocksCounted);
-  const WarpRequest& example = line.example.request;
-  if (exampleBlocks_[index] != cost_.blocksCounted ||
-      std::pair(request.lanes(), made) <= std::pair(example.lanes(), transactionsOf(example).made))
-    return;
+  examples_.resize(cost_.lines.size(), {cost_.blocksCounted});
+  ExampleRank& example = examples_[index];
+  const std::pair rank(request.lanes(), made);
+  if (example.block != cost_.blocksCounted || rank <= example.lanesAndTransactions) return;
+  example.lanesAndTransactions = rank;
   line.example = {request,
                   indexIn(grid_, block.number),
                   warp_,
@@ -151,21 +147,18 @@ void KernelTally::tryPadding(const SeenRequest& seen, int passes, double weight)
 }
 
 void KernelTally::tryExchangingAxes(const ThreadPaths& threads) {
+  if (sectorsOfFirstBlock_ == 0) return;
   const Extent& block = cost_.block;
-  const auto sectorsWith = [&](const std::vector<std::size_t>& ranks) {
-    double sectors = 0;
-    runWarps(threads, ranks, [&](const SeenRequest& seen) {
-      if (!isShared(*seen.memory)) sectors += sectorsOf(seen.request).made;
-    });
-    return sectors;
-  };
   std::vector<std::size_t> exchanged = ranksInOrder(block);
-  const double asItIs = sectorsWith(exchanged);
   for (std::size_t& rank : exchanged) {
     const Extent index = indexIn({block.y, block.x, block.z}, rank);
     rank = (index.z * block.y + index.x) * block.x + index.y;
   }
-  if (asItIs > 0) cost_.withAxesExchanged = sectorsWith(exchanged) / asItIs;
+  double sectors = 0;
+  runWarps(threads, exchanged, [&](const SeenRequest& seen) {
+    if (!isShared(*seen.memory)) sectors += sectorsOf(seen.request).made;
+  });
+  cost_.withAxesExchanged = sectors / sectorsOfFirstBlock_;
 }
 
 KernelCost KernelTally::cost() const {

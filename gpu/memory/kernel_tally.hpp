@@ -26,6 +26,12 @@ class KernelTally {
     std::size_t withoutAccess = 0;
   };
 
+  /// Where a line's example is from, and what a request there must beat.
+  struct ExampleRank {
+    std::uint64_t block = 0;
+    std::pair<int, int> lanesAndTransactions;
+  };
+
   void runWarps(const ThreadPaths& threads, const std::vector<std::size_t>& ranks,
                 const Lockstep::Sink& sink);
   void count(const SeenRequest& seen, const SampledBlock& block);
@@ -40,8 +46,8 @@ class KernelTally {
   ControlFlow flow_;
   int warp_ = 0;
   std::map<std::pair<const tracer::Site*, bool>, std::size_t> lines_;
-  /// For each line, the number of the block that its example is from.
-  std::vector<std::uint64_t> exampleBlocks_;
+  std::vector<ExampleRank> examples_;
+  double sectorsOfFirstBlock_ = 0;
   std::map<const Memory*, PaddingTrial> paddings_;
   /// By a buffer's name: the bytes that lanes load from it, and its size.
   std::map<std::string, std::pair<double, std::size_t>> loaded_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/check/sweep.hpp"
 #include "core/support/error.hpp"
 #include "gpu/devices.hpp"
 #include "gui/engine/gl/picture_set_builder.hpp"
@@ -23,6 +24,10 @@ struct JobTools {
       if (!currentErrorIsOutOfMemory()) builder.showInputAfterFailure();
       throw;
     }
+  }
+
+  Sweeper::Tools forSweep(const std::string& device) {
+    return {checker, devices.open(device), devices.open("emulator")};
   }
 
   Devices devices;

@@ -31,21 +31,21 @@ JobResult runOnce(Job job, const SceneResult* earlier, JobTools& tools, Progress
 }
 
 std::vector<JobResult> runSeries(const TourScene& scene, Job job, JobTools& tools, Progress& progress) {
-  Device& device = tools.devices.open(job.device);
   const ViewSettings& view = scene.viewSettings;
   std::vector<JobResult> jobs;
-  const auto add = [&](const std::string& label, const SweptBlock& swept) {
-    jobs.push_back(view.times ? JobResult{toQString(label), swept.figuresOnly()}
-                              : JobResult{toQString(label), swept,
-                                          tools.maker->picturesOf(swept.outcome, view.look.difference)});
+  const auto add = [&](const std::vector<BlockSize>& blocks, const auto& labelOfNext) {
+    Sweeper(job).run(blocks, tools.forSweep(job.device), progress, [&](const SweptBlock& swept) {
+      jobs.push_back({toQString(labelOfNext()), view.times ? swept.figuresOnly() : swept});
+    });
   };
-  Sweeper sweeper(job);
-  for (const BlockSize block : scene.blocks)
-    add(blockName(block), sweeper.check(block, tools.checker, device, progress));
+  add(scene.blocks, [&] { return blockName(scene.blocks[jobs.size()]); });
   for (const std::string& variant : scene.variants) {
     switchVariant(job, variant);
-    add(variant, Sweeper(job).check(job.block.value_or(BlockSize()), tools.checker, device, progress));
+    add({job.block.value_or(BlockSize())}, [&] { return variant; });
   }
+  if (view.times) return jobs;
+  for (JobResult& each : jobs)
+    each.pictures = tools.maker->picturesOf(each.swept.outcome, view.look.difference);
   return jobs;
 }
 

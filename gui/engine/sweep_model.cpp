@@ -69,10 +69,9 @@ void SweepModel::resume() {
   const auto work = [add, sweeper = sweeper_, keeps = keeps_, device = job_.device,
                      rest = std::vector(blocks_.begin() + std::ssize(sweep_), blocks_.end())](
                         JobTools& tools, Progress& progress, const Batch::Post& post) {
-    for (const BlockSize block : rest) {
-      const SweptBlock swept = sweeper->check(block, tools.checker, tools.devices.open(device), progress);
+    sweeper->run(rest, tools.forSweep(device), progress, [&](const SweptBlock& swept) {
       post([add, kept = keeps == Keeps::Pictures ? swept : swept.figuresOnly()] { add(kept); });
-    }
+    });
   };
   session_.worker().submit(Batch{work, std::bind_front(&SweepModel::end, this)});
   state_ = State::Running;

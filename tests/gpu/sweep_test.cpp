@@ -45,15 +45,26 @@ class Sweeping : public OnEachDevice {
  protected:
   Sweep sweepOf(Job job, const std::vector<BlockSize>& blocks) {
     job.runs = defaultSweepRuns;
-    Sweeper sweeper(job);
-    Checker checker;
-    Progress progress;
-    Sweep sweep;
-    for (const BlockSize block : blocks) sweep.push_back(sweeper.check(block, checker, device(), progress));
-    return sweep;
+    return sweepOver(job, blocks);
   }
 };
 RUN_ON_EACH_DEVICE(Sweeping);
+
+TEST_P(Sweeping, ACancelledSweepHasGivenWholeBlocksInOrder) {
+  Progress progress;
+  Sweep given;
+  const auto take = [&](const SweptBlock& swept) {
+    given.push_back(swept);
+    if (given.size() == 2) progress.cancel();
+  };
+  Sweeper sweeper({.image = noise({96, 64}), .workload = FilterWorkload("sobel/plain")});
+  EXPECT_THROW(sweeper.run(defaultSweepBlocks(), sweepTools(), progress, take), Cancelled);
+  ASSERT_EQ(given.size(), 2);
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    EXPECT_EQ(given[index].block(), defaultSweepBlocks()[index]);
+    EXPECT_TRUE(given[index].isCounted());
+  }
+}
 
 TEST_P(Sweeping, ARaceThatShowsInOneRunOfFiveIsTheVerdict) {
   struct Counter : CheckObserver {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/check/checker.hpp"
+#include "core/check/sweep.hpp"
 #include "core/options/job_text.hpp"
 #include "core/workload/kernel_workload.hpp"
 #include "gpu/cuda/cuda_device.hpp"
@@ -50,6 +50,11 @@ class OnEachDevice : public testing::TestWithParam<std::string> {
 
   Device& device() { return devices_.open(GetParam()); }
   Outcome check(const Job& job) { return checker_.check(job, device()); }
+  Sweep sweepOver(const Job& job, const std::vector<BlockSize>& blocks) {
+    Progress progress;
+    return Sweeper(job).run(blocks, sweepTools(), progress);
+  }
+  Sweeper::Tools sweepTools() { return {checker_, device(), devices_.open("emulator")}; }
 
  private:
   Devices devices_;

@@ -19,21 +19,18 @@ std::vector<const LineCost*> linesCountedIn(const JobResult& job) {
 
 void chooseWarps(std::vector<JobResult>& jobs, const std::set<int>& lines) {
   const auto rankOf = [&](const LineCost* line) {
-    return std::tuple(lines.contains(line->place.line), line->counts.transactions - line->counts.fewest,
+    return std::tuple(lines.contains(line->place.line), line->counts.wasted(),
                       line->access == LineCost::Access::Load);
   };
   std::vector<const LineCost*> all;
   for (const JobResult& job : jobs) std::ranges::copy(linesCountedIn(job), std::back_inserter(all));
   if (all.empty()) throw Error(fmt::to_string(fmt::join(jobs.front().swept.outcome.memory->gaps, " ")));
   const LineCost& worst = *std::ranges::max(all, {}, rankOf);
-  const auto siteOf = [](const LineCost& line) {
-    return std::tie(line.place.file, line.place.line, line.shared, line.access);
-  };
   for (JobResult& job : jobs) {
     const std::vector<const LineCost*> own = linesCountedIn(job);
     // Another variant has other lines, and then shows its own worst.
     const auto rankHere = [&](const LineCost* line) {
-      return std::pair(siteOf(*line) == siteOf(worst), rankOf(line));
+      return std::pair(line->isSameAccess(worst), rankOf(line));
     };
     if (!own.empty()) job.warp = *std::ranges::max(own, {}, rankHere);
   }

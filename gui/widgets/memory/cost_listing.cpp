@@ -28,11 +28,6 @@ enum ListingColumn {
   RequestsColumn
 };
 
-bool isSameLine(const LineCost& first, const LineCost& second) {
-  return first.place.line == second.place.line && first.place.file == second.place.file &&
-         first.shared == second.shared && first.access == second.access;
-}
-
 }  // namespace
 
 class CostListing::Delegate : public QStyledItemDelegate {
@@ -212,8 +207,7 @@ void CostListing::setCost(std::shared_ptr<const MemoryCost> cost, const ReadSour
   const auto chosen = std::ranges::max_element(rows_, {}, [&](const Row& row) {
     if (row.line == nullptr) return std::tuple(false, -1.0, 0.0);
     const AccessCounts& counts = row.line->counts;
-    return std::tuple(before && isSameLine(*before, *row.line), counts.transactions - counts.fewest,
-                      counts.transactions);
+    return std::tuple(before && before->isSameAccess(*row.line), counts.wasted(), counts.transactions);
   });
   setCurrentItem(topLevelItem(static_cast<int>(chosen - rows_.begin())));
   scrollToItem(currentItem(), PositionAtCenter);

@@ -239,11 +239,10 @@ TEST_P(Launches, ATypedGridFollowsEachBlockOfASweep) {
   writeFile(folder / "kernel.cu", withPixelMacro(invertKernel));
   Sweeper sweeper(jobFor(against(inverted(image), {"--kernel", folder / "kernel.cu", "--grid",
                                                    "width / bx, height / by", "--runs", "3"})));
-  Checker checker;
   Progress progress;
   for (const auto& [block, cause] :
        {std::pair{BlockSize{16, 16}, ""}, {{32, 32}, "unwritten"}, {{128, 1}, "launch-failed"}}) {
-    const SweptBlock swept = sweeper.check(block, checker, device(), progress);
+    const SweptBlock swept = sweeper.run({block}, sweepTools(), progress).at(0);
     EXPECT_EQ(firstCause(swept.outcome), cause);
     if (!swept.finished()) continue;
     EXPECT_EQ(swept.outcome.variation.runs, 3);

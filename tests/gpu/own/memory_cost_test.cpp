@@ -192,12 +192,7 @@ TEST_P(MemoryCosts, AFiltersWeightsDecideWhatItLoads) {
 
 TEST_P(MemoryCosts, ASweepSaysWhyOneBlockReadsMore) {
   image = noise({128, 64});
-  Sweeper sweeper(run(invertKernel).job);
-  Checker checker;
-  Progress progress;
-  Sweep sweep;
-  for (const BlockSize block : {BlockSize{8, 8}, {32, 8}, {8, 32}, {64, 32}})
-    sweep.push_back(sweeper.check(block, checker, device(), progress));
+  const Sweep sweep = sweepOver(run(invertKernel).job, {{8, 8}, {32, 8}, {8, 32}, {64, 32}});
   EXPECT_EQ(sweepMemorySummary(sweep),
             "8×32 reads 4 times the sectors of 32×8: a warp covers four short rows.");
   EXPECT_THAT(sweepMemoryTable(sweep)[2], ElementsAre("32×8", "512", "1.0", "1.0", "100%", "1.00", "0%"));
