@@ -35,8 +35,12 @@ struct Taps {
 
 /// Floats will do while whole sums and their ties are exact in them, or others are off by under half a level.
 bool floatsWillDo(const FilterCall& call, const Taps& taps) {
-  return isFloat(call.image.type()) || (taps.whole ? taps.gain * call.fullScale < 1 / FLT_EPSILON
-                                                   : roundingError(call.fullScale, taps.roundings()) < 1);
+  if (isFloat(call.image.type())) return true;
+  if (!taps.whole) return roundingError(call.fullScale, taps.roundings()) < 1;
+  // A power of two divides exactly, so no bit is needed for the tie. A binomial blur's 256 just fits then.
+  const bool dividesExactly =
+      call.image.type() == PixelType::U16 && std::abs(taps.divisor) == std::exp2(std::ilogb(taps.divisor));
+  return taps.gain * call.fullScale < (dividesExactly ? 2 : 1) / FLT_EPSILON;
 }
 
 std::string kernelFor(const FilterCall& call, const char* name, const Taps& taps) {
@@ -68,6 +72,18 @@ std::optional<FixedPoint> fixedPointOf(const Taps& taps) {
   return best;
 }
 
+/// For 5×5 weights that are each a signed byte: two words a row, with the fifth weight in the sixth byte.
+std::optional<std::vector<int>> inPairs(const Taps& taps) {
+  if (taps.radiusX != 2 || taps.radiusY != 2 || !taps.whole || cv::norm(taps.values, cv::NORM_INF) > INT8_MAX)
+    return std::nullopt;
+  std::vector<int> words(10);
+  for (std::size_t tap = 0; tap < taps.values.size(); ++tap) {
+    const auto byte = static_cast<std::uint8_t>(static_cast<int>(taps.values[tap]));
+    words[tap / 5 * 2 + tap % 5 / 4] |= byte << 8 * (tap % 5 == 4 ? 1 : tap % 5);
+  }
+  return words;
+}
+
 std::vector<Argument> extrasOf(const Taps& taps) {
   return {taps.radiusX, taps.radiusY, weightsArgument(), taps.divisor};
 }
@@ -97,6 +113,11 @@ Plan tuned(const FilterCall& call, BlockSize block) {
                   extras);
   }
   const bool wide = layout.type == PixelType::U16;
+  if (const auto words = inPairs(taps); words && wide && floats) {
+    return withWeights(tunedWindow(layoutInstance("convolutionInPairs", call), call, block,
+                                   stripRule(layout, radius), {weightsArgument(), taps.divisor}),
+                       *words);
+  }
   if (wide && floats && taps.radiusX == taps.radiusY && (radius == 1 || radius == 2)) {
     return planOf(layoutInstance("convolutionTuned", call, std::to_string(radius)), stripRule(layout, radius),
                   {weightsArgument(), taps.divisor});

@@ -83,9 +83,8 @@ Argument weightsArgument() {
                           {{.buffer = {outputBuffer.index + 1}, .name = "weights"}}};
 }
 
-Plan withWeights(Plan plan, const std::vector<float>& weights) {
-  Image row(Layout{static_cast<int>(weights.size()), 1, 1, PixelType::F32});
-  std::ranges::copy(weights, row.row<float>(0));
+Plan withWeights(Plan plan, cv::InputArray weights) {
+  const Image row = fromMat(weights.getMat().reshape(1, 1));
   plan.add({"weights", row.layout(), Contents::Input, row});
   return plan;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/array/opencv.hpp"
 #include "core/filters/filter.hpp"
 #include "core/filters/patches.hpp"
 #include "core/plan/launches.hpp"
@@ -65,7 +66,8 @@ Plan tunedWindow(std::string kernel, const FilterCall& call, BlockSize block, co
 
 /// Stands for the weights among a launch's extras, until withWeights() gives the plan their buffer.
 Argument weightsArgument();
-Plan withWeights(Plan plan, const std::vector<float>& weights);
+/// A vector of floats, or of words that the kernel unpacks.
+Plan withWeights(Plan plan, cv::InputArray weights);
 
 using Planner = decltype(Variant::plan);
 

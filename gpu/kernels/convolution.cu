@@ -65,6 +65,27 @@ __global__ void convolutionTuned(Pitched<const T> in, Pitched<T> out, int sample
       });
 }
 
+// For u16 and 5×5 whole weights that fit in a byte, of which one instruction takes two.
+template <typename T, int channels>
+__global__ void convolutionInPairs(Pitched<const T> in, Pitched<T> out, int samples, int rows, Border border,
+                                   const unsigned* packedWeights, float divisor) {
+  const SharedTile<T> tile(in, samples, rows, 2);
+  if (!tile.load(border)) return;
+  unsigned held[10];
+#pragma unroll
+  for (int i = 0; i < 10; ++i) held[i] = packedWeights[i];
+  const Divisor by(divisor);
+  walkStrips<WithNextPixel<channels, 4>, channels, 2, 4>(tile, out, [&](auto at, int* kept) {
+    const auto addRow = [&](int sum, int dy) {
+      const unsigned firstFour = held[2 * dy + 4], last = held[2 * dy + 5];
+      sum = addTwoProducts<false>(sum, at(-2), firstFour);
+      sum = addTwoProducts<true>(sum, at(0), firstFour);
+      return addTwoProducts<false>(sum, at(1), last);
+    };
+    return int{quickClamped<T>(static_cast<float>(foldDown<2>(kept, addRow(0, -2), addRow)) / by)};
+  });
+}
+
 // Each column of weights slides down a run of pixels. Where a float would not be exact, `Real` is int or
 // double.
 template <typename T, typename Real>
@@ -121,6 +142,7 @@ void addConvolution(KernelTable& table) {
   NEVER_FAULTY(ADD_KERNEL(table, convolutionSliding<u16, int>));
   NEVER_FAULTY(ADD_FOR_EACH_CHANNEL_COUNT(table, convolutionTuned, u16, 1));
   NEVER_FAULTY(ADD_FOR_EACH_CHANNEL_COUNT(table, convolutionTuned, u16, 2));
+  NEVER_FAULTY(ADD_FOR_EACH_CHANNEL_COUNT(table, convolutionInPairs, u16));
   NEVER_FAULTY(ADD_KERNEL(table, convolutionBanded));
 }
 

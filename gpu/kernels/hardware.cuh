@@ -117,6 +117,23 @@ __device__ inline void orderBytes(unsigned& low, unsigned& high) {
 #endif
 }
 
+/// Adds the products of two 16-bit samples with two signed bytes of `weights`: the lower two, or the upper.
+template <bool upper>
+__device__ int addTwoProducts(int sum, unsigned samples, unsigned weights) {
+#if PTX_LEVEL > 0
+  if constexpr (upper) {
+    asm("dp2a.hi.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(samples), "r"(weights));
+  } else {
+    asm("dp2a.lo.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(samples), "r"(weights));
+  }
+  return sum;
+#else
+  if constexpr (upper) weights >>= 16;
+  return sum + static_cast<u16>(samples) * static_cast<signed char>(weights) +
+         static_cast<u16>(samples >> 16) * static_cast<signed char>(weights >> 8);
+#endif
+}
+
 /// Added to a float from 0 to 2^23, it rounds it to a whole number and leaves that in the low bits. So two
 /// quick instructions convert either way, where a conversion proper runs at an eighth of their rate.
 constexpr float wholeNumberBias = 8388608;

@@ -78,6 +78,16 @@ struct Single {
   }
 };
 
+/// Each 16-bit sample in one word with that of the next pixel, as addTwoProducts() takes them. A result is
+/// the low half of its word.
+template <int channels, int count>
+struct WithNextPixel : Single<u16, int, count> {
+  __device__ static unsigned unpack(const unsigned* words, int place) {
+    const int next = place + channels;
+    return __byte_perm(words[place / 2], words[next / 2], 0x5410 + place % 2 * 0x22 + next % 2 * 0x2200);
+  }
+};
+
 /// For sums and comparisons, which are exact for integers: `bytes` a thread.
 template <typename T, int bytes = 16>
 using ExactLanes = std::conditional_t<sizeof(T) == 1, Paired<bytes>, Single<T, Sum<T>, bytes / sizeof(T)>>;

@@ -54,6 +54,9 @@ const std::vector<std::pair<std::string, Settings>>& windows() {
       {"convolution", {}},
       {"convolution", {"weights=1,1", "divisor=2"}},
       {"convolution", {randomWeights(5, 5, 4, true), "divisor=30"}},
+      {"convolution", {randomWeights(5, 5, 1, false), "divisor=3.5"}},
+      {"convolution", {"weights=1,4,6,4,1;4,16,24,16,4;6,24,36,24,6;4,16,24,16,4;1,4,6,4,1", "divisor=256"}},
+      {"convolution", {"weights=0,0,0,0,-127;0,0,0,0,0;0,0,2,0,0;0,0,0,0,0;0,0,0,127,0", "divisor=-2"}},
       {"convolution", {randomWeights(4, 7, 1, false), "divisor=7.5"}},
       {"convolution", {randomWeights(7, 5, 100, true), "divisor=900"}},
       {"convolution", {randomWeights(15, 15, 1000, true), "divisor=84000"}}};
