@@ -47,7 +47,11 @@ Patch patchFor(const Layout& layout, BlockSize block, PatchRule rule) {
               side(block.height, rule.share.rows, halo.rows, layout.height, rule.unit.rows)};
   // Rows go first, while they are many against the halo: a patch that stays as wide keeps the threads'
   // places.
-  while (sharedBytesOf(layout, rule, patch) > LaunchLimits().sharedBytes) {
+  constexpr std::size_t fewestThreads = 256;
+  const std::size_t threads = std::clamp<std::size_t>(std::int64_t{block.width} * block.height, fewestThreads,
+                                                      LaunchLimits().threads);
+  while (sharedBytesOf(layout, rule, patch) >
+         std::min<std::size_t>(LaunchLimits().sharedBytes, threads * rule.bytesPerThread)) {
     const bool narrowest = patch.samples == rule.unit.samples;
     if (narrowest || patch.rows > std::max(rule.unit.rows, std::max(4 * rule.reach, 8))) {
       patch.rows -= rule.unit.rows;
@@ -67,7 +71,10 @@ PatchRule stripRule(const Layout& layout, int radius) {
   const int rows = layout.type == PixelType::U8    ? 4 + 2 * radius
                    : layout.type == PixelType::U16 ? 3 + radius
                                                    : 2;
-  return {{16, rows}, {samplesIn(chunkBytes, layout), 1}, radius};
+  PatchRule rule{{16, rows}, {samplesIn(chunkBytes, layout), 1}, radius};
+  // A 3×3 filter of floats waits only on DRAM, which is busiest when blocks are short.
+  if (layout.type == PixelType::F32 && radius == 1) rule.bytesPerThread = 60;
+  return rule;
 }
 
 PatchRule columnRule(const Layout& layout, int radius, int rows) {

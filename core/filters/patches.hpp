@@ -24,6 +24,8 @@ struct PatchRule {
   int planes = 1;
   /// Optional. The bytes that it needs after those, for a patch and the bytes of a tile's row.
   std::function<std::size_t(Patch, std::size_t)> scratch;
+  /// The patch shrinks until its shared memory is at most this for each of 256 or more threads.
+  std::size_t bytesPerThread = 1 << 16;
 };
 
 /// For walkStrips().

@@ -147,8 +147,9 @@ class SharedTile {
   /// much as a patch holds, from where later blocks will load.
   __device__ void readAhead() const {
     if (threadIdx.x + threadIdx.y > 0) return;
-    constexpr int ahead = 8 << 20;  // on an H100, 4 MB gains less and 16 MB nothing
     const int bytes = samples_ * rows_ * size;
+    // On an H100, 4 MB gains less and 16 MB nothing. Small patches of floats are done soonest.
+    const int ahead = (size == 4 && bytes <= 16 << 10 ? 6 : 8) << 20;
     const long long from = top_ * image_.pitch + 1LL * blockIdx.x * bytes + ahead;
     const long long rest = image_.height * image_.pitch - from;
     if (rest > 0)
