@@ -106,8 +106,9 @@ void turnToEvent(SceneResult& result) {
   const Capture& capture = result.buffer()->program->capture();
   const SourcePlace line = result.event()->place();
   Outcome& outcome = result.jobs.front().swept.outcome;
-  outcome.device.emulated = !capture.ranOnGpu();
-  outcome.device.name = capture.device;
+  // A capture has only its GPU's number, so the name is known only for a run on this machine.
+  if (outcome.device.id != capture.device || !result.buffer()->program->recording.path.empty())
+    outcome.device = {capture.device, capture.ranOnGpu() ? "a GPU" : "CPU", !capture.ranOnGpu()};
   std::vector<Finding>& findings = outcome.diagnosis.findings;
   const auto isHere = [&](const Finding::Place& place) {
     return place.source.file == line.file && place.source.line == line.line;
