@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <mutex>
 #include <numeric>
+#include <span>
 #include <vector>
+
+#include "core/support/parallel.hpp"
 
 namespace seamscope {
 namespace {
@@ -68,12 +72,21 @@ Extremes finiteExtremes(const Image& image) {
   return visitType(image.type(), [&]<typename Sample>(Sample) {
     Sample lowest = std::numeric_limits<Sample>::max();
     Sample highest = std::numeric_limits<Sample>::lowest();
-    const Sample* const end = image.row<Sample>(image.height());
-    for (const Sample* sample = image.row<Sample>(0); sample != end; ++sample) {
-      if (!std::isfinite(*sample)) continue;
-      lowest = std::min(lowest, *sample);
-      highest = std::max(highest, *sample);
-    }
+    std::mutex mutex;
+    constexpr std::int64_t samplesInTask = 1 << 18;
+    parallelFor(static_cast<std::int64_t>(image.layout().samples()), samplesInTask,
+                [&](std::int64_t first, std::int64_t end) {
+                  Sample low = std::numeric_limits<Sample>::max();
+                  Sample high = std::numeric_limits<Sample>::lowest();
+                  for (const Sample sample : std::span(image.row<Sample>(0) + first, end - first)) {
+                    if (!std::isfinite(sample)) continue;
+                    low = std::min(low, sample);
+                    high = std::max(high, sample);
+                  }
+                  const std::scoped_lock lock(mutex);
+                  lowest = std::min(lowest, low);
+                  highest = std::max(highest, high);
+                });
     return lowest > highest ? Extremes{}
                             : Extremes{static_cast<double>(lowest), static_cast<double>(highest)};
   });

@@ -1,6 +1,8 @@
 #include "gpu/emulator/access_set.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <boost/sort/spreadsort/integer_sort.hpp>
 
 namespace seamscope::emulator {
 
@@ -27,7 +29,9 @@ void AccessSet::close() {
 }
 
 void AccessSet::sortAndMerge() {
-  std::ranges::sort(lines_, {}, &Line::number);
+  boost::sort::spreadsort::integer_sort(
+      lines_.begin(), lines_.end(), [](const Line& line, unsigned shift) { return line.number >> shift; },
+      [](const Line& first, const Line& second) { return first.number < second.number; });
   std::size_t kept = 0;
   for (const Line& line : lines_) {
     if (kept > 0 && lines_[kept - 1].number == line.number) {
@@ -43,6 +47,12 @@ void AccessSet::sortAndMerge() {
 
 bool AccessSet::hasReads() const {
   return std::ranges::any_of(lines_, [](const Line& line) { return line.read != 0; });
+}
+
+bool AccessSet::writesAnyByteTwice() const {
+  std::size_t different = 0;
+  for (const Line& line : lines_) different += std::popcount(line.written);
+  return different < bytesWritten_;
 }
 
 bool AccessSet::conflictsWith(const AccessSet& other) const {

@@ -12,6 +12,7 @@ class AccessSet {
  public:
   [[gnu::always_inline]] void add(const void* address, std::size_t bytes, bool writes) {
     const auto place = reinterpret_cast<std::uintptr_t>(address);
+    if (writes) bytesWritten_ += bytes;
     Line& line = recentLine(place / lineBytes);
     if (line.number != place / lineBytes || bytes >= lineBytes || place % lineBytes + bytes > lineBytes)
       return addSlowly(place, bytes, writes);
@@ -20,8 +21,9 @@ class AccessSet {
 
   /// After the last add().
   void close();
-  /// It must be closed.
+  /// For these two, it must be closed.
   bool hasReads() const;
+  bool writesAnyByteTwice() const;
   /// Whether either has written a byte that the other has touched. Both must be closed.
   bool conflictsWith(const AccessSet& other) const;
 
@@ -43,6 +45,7 @@ class AccessSet {
   std::array<Line, 512> recent_;
   /// Those that have been pushed out of `recent_`, some of them more than once.
   std::vector<Line> lines_;
+  std::size_t bytesWritten_ = 0;
   std::size_t mergeAt_ = 1 << 16;
 };
 

@@ -33,7 +33,7 @@ SeededScheduler::Region SeededScheduler::regionOf(const void* address, bool writ
     writes_.marks[offset] = {};  // most often the only one
     if (bytes > 1) std::memset(writes_.marks + offset, 0, std::min(bytes, writes_.bytes - offset));
   }
-  if (anyContains(images_, address)) Fiber::pauseAndReturn(Stop::GlobalStore);
+  if (!hasWaitedToStore_ && anyContains(images_, address)) Fiber::pauseAndReturn(Stop::GlobalStore);
 }
 
 void SeededScheduler::beforeAtomic(const void* address, std::size_t bytes, const void* site) {

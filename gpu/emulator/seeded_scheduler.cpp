@@ -52,11 +52,9 @@ std::vector<AddressRange> imagesOf(const BoundLaunch& launch) {
   return images;
 }
 
-SeededScheduler::SeededScheduler(const WatchedLaunch& launch, std::mt19937_64& random,
-                                 Speculation* speculation)
+SeededScheduler::SeededScheduler(const WatchedLaunch& launch, std::mt19937_64& random)
     : call_(launch.call),
       random_(random),
-      speculation_(speculation),
       confined_(launch.schedule.timeoutSeconds > 0),
       writes_(launch.schedule.writes),
       images_(imagesOf(launch.bound)),
@@ -75,6 +73,7 @@ bool SeededScheduler::runBlock(std::uint64_t block) {
   for (Thread& thread : threads_) {
     call_.assignThreadTo(*thread.fiber);
     thread.stop = Stop::WarpStep;
+    thread.waitedToStore = false;
   }
   waitingAt_ = 0;
   active = this;
@@ -100,9 +99,11 @@ bool SeededScheduler::runWarpsUntilAllWait() {
       if (thread.stop != Stop::WarpStep) continue;
       threadIdx = thread.index;
       lastShared_ = thread.shared;
+      hasWaitedToStore_ = thread.waitedToStore;
       thread.stop = thread.fiber->resume();
       beingRead.bytes = 0;
       thread.shared = thread.stop == Stop::WarpStep ? lastShared_ : SharedAccess::None;
+      thread.waitedToStore = joinsStores_ && thread.stop == Stop::GlobalStore;
       if (thread.stop == Stop::GivenUp) return false;
       stops |= bitOf(thread.stop);
     }

@@ -35,12 +35,19 @@ std::vector<AddressRange> imagesOf(const BoundLaunch& launch);
 /// seed, so that the marks can be replayed. It serves the core that made it.
 ///
 /// - A thread waits before a global store until the rest of its block has caught up. An update in place then
-///   goes wrong between blocks, and not everywhere.
+///   goes wrong between blocks, and not everywhere. In a large launch, stores with no load between them
+///   share one wait.
 /// - A thread waits for its warp whenever it turns from writing shared memory to reading it, or back.
 ///   Warps go on in random order, so a missing barrier spoils whole warps' bands of a tile.
 class SeededScheduler {
  public:
-  SeededScheduler(const WatchedLaunch& launch, std::mt19937_64& random, Speculation* speculation = nullptr);
+  SeededScheduler(const WatchedLaunch& launch, std::mt19937_64& random);
+  /// For a batch of a large launch. Without a speculation, it runs in its turn.
+  SeededScheduler(const WatchedLaunch& launch, std::mt19937_64& random, Speculation* speculation)
+      : SeededScheduler(launch, random) {
+    speculation_ = speculation;
+    joinsStores_ = true;
+  }
 
   /// Returns false if the speculation gave up.
   bool runBlock(std::uint64_t block);
@@ -76,6 +83,7 @@ class SeededScheduler {
     SharedAccess shared = SharedAccess::None;
     /// WarpStep means that it can run.
     Stop stop = Stop::WarpStep;
+    bool waitedToStore = false;
   };
 
   struct Region {
@@ -104,7 +112,9 @@ class SeededScheduler {
         Fiber::pauseAndReturn(Stop::WarpStep);
     } else if (writes) {
       beforeGlobalWrite(kind, address, bytes);
-    } else if (kind != Region::Kind::Plain) {
+    } else {
+      hasWaitedToStore_ = false;
+      if (kind == Region::Kind::Plain) return;
       // The thread may be waiting for a block that has been given up.
       if (speculation_->failed.load(std::memory_order_relaxed)) return giveUp();
       if (kind == Region::Kind::Noted) speculation_->accesses.add(address, bytes, false);
@@ -129,7 +139,10 @@ class SeededScheduler {
 
   const KernelCall& call_;
   std::mt19937_64& random_;
-  Speculation* speculation_;
+  Speculation* speculation_ = nullptr;
+  bool joinsStores_ = false;
+  /// The running thread has gone on from a wait before a store, and has loaded nothing since.
+  bool hasWaitedToStore_ = false;
   bool confined_;
   WriteMarks writes_;
   std::vector<AddressRange> images_;

@@ -1,5 +1,7 @@
 #include "gpu/emulator/snapshot.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 #include <numeric>
@@ -13,6 +15,13 @@ namespace {
 constexpr std::size_t pieceBytes = 1 << 16;
 constexpr std::int64_t piecesPerTask = 16;
 
+/// Faulting in small pages would take ten times as long as the copy.
+void preferHugePages(void* begin, std::size_t bytes) {
+  constexpr std::size_t hugePage = 2 << 20;
+  if (std::align(hugePage, hugePage, begin, bytes) != nullptr)
+    madvise(begin, bytes / hugePage * hugePage, MADV_HUGEPAGE);
+}
+
 }  // namespace
 
 std::optional<Snapshot> Snapshot::of(const std::vector<AddressRange>& ranges) {
@@ -23,6 +32,7 @@ std::optional<Snapshot> Snapshot::of(const std::vector<AddressRange>& ranges) {
                              std::byte[total]);  // its pages cost nothing until they are touched
   std::byte* copy = snapshot.copies_.get();
   if (copy == nullptr) return std::nullopt;
+  preferHugePages(copy, total);
   for (const AddressRange& range : ranges) {
     auto* begin = static_cast<std::byte*>(const_cast<void*>(range.begin));
     for (std::size_t done = 0; done < range.bytes; done += pieceBytes)

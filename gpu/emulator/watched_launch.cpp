@@ -31,12 +31,14 @@ class RoundRunner {
   /// Returns false, with the memory as it was, where the result might not be that of runOnOneCore().
   bool tryOnAllCores() {
     const std::vector<AddressRange> buffers = allocationsOfArguments();
-    std::vector<AddressRange> changing = buffers;
-    changing.push_back({launch_.schedule.writes.marks, launch_.schedule.writes.bytes});
-    const std::optional<Snapshot> before = Snapshot::of(changing);
-    if (!before) return false;
     const double progressBefore = progress_.fraction();
-    while (!tryRounds()) {
+    while (true) {
+      std::vector<AddressRange> changing = writable_;
+      if (!changing.empty())
+        changing.push_back({launch_.schedule.writes.marks, launch_.schedule.writes.bytes});
+      const std::optional<Snapshot> before = Snapshot::of(changing);
+      if (!before) return false;
+      if (tryRounds()) break;
       before->restore();
       progress_.set(progressBefore);
       // Noting the reads of every buffer would be slow, so each is read-only until a first write shows up.
@@ -69,12 +71,15 @@ class RoundRunner {
   }
 
   bool tryRounds() {
-    for (const BlockOrder::Round& round : order_.rounds()) {
-      if (&round != &order_.rounds().front() && mayGoUnwatched()) {
-        runUnwatched(round);
-      } else if (!tryRound(round)) {
-        return false;
-      }
+    const std::vector<BlockOrder::Round>& rounds = order_.rounds();
+    if (!tryRound(rounds.front())) return false;
+    if (!mayGoUnwatched())
+      return std::all_of(rounds.begin() + 1, rounds.end(),
+                         [this](const auto& round) { return tryRound(round); });
+    if (writesTwice_) {
+      std::for_each(rounds.begin() + 1, rounds.end(), [this](const auto& round) { runUnwatched(round); });
+    } else {
+      runRestInGridOrder(rounds.front());
     }
     return true;
   }
@@ -91,6 +96,24 @@ class RoundRunner {
       for (std::uint64_t turn = round[index].firstTurn; turn < round[index].endTurn; ++turn)
         scheduler.runBlock(order_.blockAt(turn));
       advancePast(round[index]);
+    });
+  }
+
+  /// Shuffled blocks would give the same picture, but miss the cache with each row.
+  void runRestInGridOrder(const BlockOrder::Round& first) const {
+    std::vector<bool> done(launch_.call.blocks());
+    for (const BlockOrder::Batch& batch : first) {
+      for (std::uint64_t turn = batch.firstTurn; turn < batch.endTurn; ++turn)
+        done[order_.blockAt(turn)] = true;
+    }
+    constexpr std::int64_t blocksInTask = 64;
+    parallelFor(std::ssize(done), blocksInTask, [&](std::int64_t begin, std::int64_t end) {
+      FastScheduler scheduler(*launch_.unwatched);
+      for (std::int64_t block = begin; block < end; ++block) {
+        if (!done[block]) scheduler.runBlock(block);
+      }
+      progress_.advance(blockShare_ *
+                        static_cast<double>(std::count(done.begin() + begin, done.begin() + end, false)));
     });
   }
 
@@ -119,6 +142,7 @@ class RoundRunner {
       if (refusedWrite_ == nullptr) refusedWrite_ = batch.refusedWrite;
       if (conversion_ == nullptr) conversion_ = batch.conversion;
       readsWhatItWrites_ = readsWhatItWrites_ || (!failed && batch.accesses.hasReads());
+      writesTwice_ = writesTwice_ || (!failed && batch.accesses.writesAnyByteTwice());
     }
     return !failed;
   }
@@ -145,6 +169,7 @@ class RoundRunner {
   double blockShare_;
   std::vector<AddressRange> writable_;
   bool readsWhatItWrites_ = false;
+  bool writesTwice_ = false;
   const void* refusedWrite_ = nullptr;
   const SanitizerSite* conversion_ = nullptr;
 };

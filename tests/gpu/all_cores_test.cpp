@@ -51,6 +51,18 @@ TEST(AllCores, EveryFaultyVariantReplaysFromItsSeedOnAnyNumberOfWorkers) {
   }
 }
 
+TEST(AllCores, AColourImageUpdatedInPlaceIsWrongOnlyAtTheEdgesOfBlocks) {
+  Devices devices;
+  const Job job = jobOf("gradient/in-place", noise({587, 683, 3}), {16, 16});
+  const Comparison seen = Checker().check(job, devices.open("emulator")).evidence.comparison;
+  std::set<int> wrongRows;
+  for (int y = 0; y < seen.output.height(); ++y) {
+    const Region row{0, y, seen.output.width(), 1};
+    if (!sameValues(cropped(seen.output, row), cropped(seen.reference.image, row))) wrongRows.insert(y % 16);
+  }
+  EXPECT_EQ(wrongRows, (std::set{0, 15}));
+}
+
 TEST(AllCores, EitherBlockCanWinAlongEverySeam) {
   Devices devices;
   const Outcome outcome =
@@ -107,6 +119,20 @@ TEST(BlockOrders, HaveEveryBlockOnceAndKeepThemInOrderUnlessShaken) {
       EXPECT_EQ(blocks, inOrder);
     }
   }
+}
+
+TEST(AccessSets, KnowWhetherAByteWasWrittenTwice) {
+  alignas(64) static std::array<char, 256> memory;
+  AccessSet set;
+  set.add(&memory[60], 8, true);
+  set.add(&memory[68], 100, true);
+  set.add(&memory[60], 4, false);
+  AccessSet again = set;
+  again.add(&memory[167], 1, true);
+  set.close();
+  again.close();
+  EXPECT_FALSE(set.writesAnyByteTwice());
+  EXPECT_TRUE(again.writesAnyByteTwice());
 }
 
 TEST(AccessSets, ConflictOnlyOverAByteThatOneWrites) {
