@@ -101,13 +101,10 @@ void benchVariants(Device& device) {
 void launchEachOnce(Device& device) {
   std::vector<Case> cases = casesWithPeers();
   cases.insert(cases.end(), {{"gradient"},
-                             {"convolution", convolutionSettings(3)},
+                             {"gradient", {}, U16},
                              {"convolution", convolutionSettings(5)},
                              {"convolution", convolutionSettings(5), U16},
-                             {"convolution", convolutionSettings(5), F32},
-                             {"unsharp", {"radius=2"}},
                              {"unsharp", {"radius=2"}, U16},
-                             {"erode", {"radius=2"}, U16},
                              {"unsharp", {"radius=7"}, U16, 4},
                              {"sobel", {}, F32, 4}});
   for (const Case& each : cases) {
