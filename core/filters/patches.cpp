@@ -71,9 +71,13 @@ PatchRule stripRule(const Layout& layout, int radius) {
   const int rows = layout.type == PixelType::U8    ? 4 + 2 * radius
                    : layout.type == PixelType::U16 ? 3 + radius
                                                    : 2;
-  PatchRule rule{{16, rows}, {samplesIn(chunkBytes, layout), 1}, radius};
-  // A 3×3 filter of floats waits only on DRAM, which is busiest when blocks are short.
-  if (layout.type == PixelType::F32 && radius == 1) rule.bytesPerThread = 60;
+  return {{16, rows}, {samplesIn(chunkBytes, layout), 1}, radius};
+}
+
+PatchRule edgeRule(const Layout& layout) {
+  PatchRule rule = stripRule(layout, 1);
+  // These wait only on an H100's DRAM, which is busiest when blocks are short.
+  if (layout.type == PixelType::F32 && layout.channels == 4) rule.bytesPerThread = 60;
   return rule;
 }
 

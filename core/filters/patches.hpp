@@ -30,6 +30,8 @@ struct PatchRule {
 
 /// For walkStrips().
 PatchRule stripRule(const Layout& layout, int radius);
+/// The same for the Sobel and Prewitt filters.
+PatchRule edgeRule(const Layout& layout);
 /// For a thread that works down a column, of samples or pixels. A block has `rows` for each row of threads.
 PatchRule columnRule(const Layout& layout, int radius, int rows = 4);
 /// For foldSeparably().

@@ -28,7 +28,7 @@ Plan tiled(const FilterCall& call, BlockSize block) {
 }
 
 Plan tuned(const FilterCall& call, BlockSize block) {
-  return patchPass(layoutInstance("prewittTuned", call), call, block, stripRule(call.image.layout(), 1),
+  return patchPass(layoutInstance("prewittTuned", call), call, block, edgeRule(call.image.layout()),
                    {level(call), static_cast<float>(call.fullScale)});
 }
 

@@ -17,7 +17,7 @@ Plan tiled(const FilterCall& call, BlockSize block) {
 }
 
 Plan tuned(const FilterCall& call, BlockSize block) {
-  return patchPass(layoutInstance("sobelTuned", call), call, block, stripRule(call.image.layout(), 1),
+  return patchPass(layoutInstance("sobelTuned", call), call, block, edgeRule(call.image.layout()),
                    {call.integer("norm")});
 }
 

@@ -149,7 +149,7 @@ class SharedTile {
     if (threadIdx.x + threadIdx.y > 0) return;
     const int bytes = samples_ * rows_ * size;
     // On an H100, 4 MB gains less and 16 MB nothing. Small patches of floats are done soonest.
-    const int ahead = (size == 4 && bytes <= 16 << 10 ? 6 : 8) << 20;
+    const int ahead = (size == 4 && bytes <= 12 << 10 ? 6 : 8) << 20;
     const long long from = top_ * image_.pitch + 1LL * blockIdx.x * bytes + ahead;
     const long long rest = image_.height * image_.pitch - from;
     if (rest > 0)
