@@ -1,15 +1,16 @@
 #include "core/check/race_probe.hpp"
 
+#include "core/plan/launches.hpp"
 #include "core/trace/miniature.hpp"
 
 namespace seamscope {
 
 bool isPlainRunEnough(const Job& job, const Preparation& work, const PrepareRequest& request) {
-  constexpr std::uint64_t fewestPixels = 1 << 22;
   constexpr std::uint64_t budget = 4'000'000;
   // What runs in a child process is confined only while it is watched.
   if (!work.watched || !request.device.info().emulated || work.plan.timeoutSeconds > 0 || !work.onEmulator ||
-      !job.isTraced() || job.shake.value_or(false) || work.plan.resultBuffer().layout.pixels() < fewestPixels)
+      !job.isTraced() || job.shake.value_or(false) ||
+      work.plan.resultBuffer().layout.pixels() < largeImagePixels)
     return false;
   try {
     const std::optional<Miniature> few = Miniature::of(work.onEmulator(), 0);

@@ -7,6 +7,9 @@
 
 namespace seamscope {
 
+/// From this many pixels on, each further run on the emulator is a wait that a user notices.
+inline constexpr std::uint64_t largeImagePixels = 1 << 22;
+
 /// The index of the block or thread with that number. x counts fastest.
 inline Extent indexIn(const Extent& extent, std::uint64_t number) {
   return {number % extent.x, number / extent.x % extent.y, number / extent.x / extent.y};

@@ -12,6 +12,12 @@ std::size_t searchedFor(const Output& output) {
   return output.searched.value_or(output.buffer).index;
 }
 
+/// The emulator's time says nothing about a GPU's, so a large image is not run again only to get it. A user's
+/// kernel is, since that run is also the test of its optimised build.
+bool isTimedInAnyRun(const Plan& plan, const Device& device) {
+  return device.info().emulated && !plan.program && plan.resultBuffer().layout.pixels() >= largeImagePixels;
+}
+
 }  // namespace
 
 DeviceResult PlanRunner::run(const Plan& plan, const Image& input, const Schedule& schedule,
@@ -68,7 +74,8 @@ DeviceResult PlanRunner::runOnPoisons(const Plan& plan, const Image& input, cons
     try {
       validate(plan, device_);
       const double milliseconds = launch(plan, first, marked, progress);
-      if (first == 0 && !plan.launches.empty() && !schedule.shake && !schedule.watch)
+      const bool disturbed = schedule.shake || schedule.watch;
+      if (first == 0 && !plan.launches.empty() && (!disturbed || isTimedInAnyRun(plan, device_)))
         result.milliseconds = milliseconds;
     } catch (const LaunchError& error) {
       result.launchFailure = error.what();
@@ -99,6 +106,7 @@ Timing PlanRunner::time(const Plan& plan, const Image& input, int fewest, std::v
     return launch(plan, 0, timed, progress);
   };
   if (device_.info().emulated) {
+    if (isTimedInAnyRun(plan, device_)) fewest = 1;
     while (std::ssize(undisturbed) < fewest) undisturbed.push_back(once());
     return Timing::of(std::move(undisturbed));
   }

@@ -16,7 +16,7 @@ namespace {
 
 using Arguments = std::vector<std::string>;
 
-/// Medians, in seconds.
+/// The times are in seconds.
 struct Cost {
   double wall = 0;
   double cpu = 0;
@@ -30,36 +30,40 @@ double cpuSecondsOfChildren() {
          static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
-Cost costOf(Arguments arguments, const Arguments& more, int status) {
-  arguments.insert(arguments.end(), more.begin(), more.end());
-  arguments.insert(arguments.end(), {"--device", "emulator"});
-  std::array<double, 3> wall{};
-  std::array<double, 3> cpu{};
-  double peakBytes = 0;
-  for (std::size_t run = 0; run < wall.size(); ++run) {
-    const double before = cpuSecondsOfChildren();
-    const Stopwatch watch;
-    const ProgramResult result = runSeamscope(arguments);
-    if (result.status != status) throw Error(result.output + result.errors);
-    wall[run] = watch.milliseconds() / 1000;
-    cpu[run] = cpuSecondsOfChildren() - before;
-    peakBytes = std::max(peakBytes, result.peakBytes);
+Cost costOfOneRun(Arguments arguments, const std::string& last, int status) {
+  arguments.insert(arguments.end(), {last, "--device", "emulator"});
+  const double before = cpuSecondsOfChildren();
+  const Stopwatch watch;
+  const ProgramResult result = runSeamscope(arguments);
+  if (result.status != status) throw Error(result.output + result.errors);
+  return {watch.milliseconds() / 1000, cpuSecondsOfChildren() - before, result.peakBytes};
+}
+
+Cost medianOf(std::vector<Cost> runs) {
+  Cost median;
+  for (const auto figure : {&Cost::wall, &Cost::cpu, &Cost::peakBytes}) {
+    std::ranges::sort(runs, {}, figure);
+    median.*figure = runs[runs.size() / 2].*figure;
   }
-  std::ranges::sort(wall);
-  std::ranges::sort(cpu);
-  return {wall[1], cpu[1], peakBytes};
+  return median;
 }
 
 /// Each of the `faulty` takes the place of `twin` as the command's last word.
 void benchAgainstTwin(const Arguments& command, const std::string& twin, const Arguments& faulty) {
-  const Cost correct = costOf(command, {twin}, 0);
+  // In turns, so that a slow spell of the machine meets them all.
+  std::map<std::string, std::vector<Cost>> runs;
+  for (int round = 0; round < 5; ++round) {
+    runs[twin].push_back(costOfOneRun(command, twin, 0));
+    for (const std::string& name : faulty) runs[name].push_back(costOfOneRun(command, name, 1));
+  }
+  const Cost correct = medianOf(runs[twin]);
   const auto print = [&](const std::string& name, const Cost& cost) {
     fmt::print("  {:<6}{:<30}{:>8.2f}{:>8.1f}{:>8.2f}{:>8.1f}{:>8.0f}\n", command[0], name, cost.wall,
                cost.wall / correct.wall, cost.cpu, cost.cpu / correct.cpu, cost.peakBytes / 1e6);
     std::fflush(stdout);
   };
   print(twin, correct);
-  for (const std::string& name : faulty) print("  " + name, costOf(command, {name}, 1));
+  for (const std::string& name : faulty) print("  " + name, medianOf(runs[name]));
 }
 
 /// The trace and then the detectors, where a check has the trace run beside the kernel.

@@ -94,8 +94,11 @@ TEST(AllCores, ALargeImageGetsAPlainRunOnlyWhereTheTraceShowsNoRace) {
     EXPECT_TRUE(sameValues(plain.evidence.comparison.output, watched.evidence.comparison.output)) << kernel;
     EXPECT_EQ(plain.diagnosis.findings.at(0).message, watched.diagnosis.findings.at(0).message);
   }
-  for (const char* kernel : {"gradient/in-place", "triangular/missing-barrier"})
-    EXPECT_TRUE(check(kernel).replayable) << kernel;
+  for (const char* kernel : {"gradient/in-place", "triangular/missing-barrier"}) {
+    const Outcome watched = check(kernel);
+    EXPECT_TRUE(watched.replayable) << kernel;
+    EXPECT_GT(watched.milliseconds().value_or(0), 0) << kernel;
+  }
 }
 
 TEST(BlockOrders, HaveEveryBlockOnceAndKeepThemInOrderUnlessShaken) {
