@@ -101,6 +101,7 @@ std::string programText(const SceneProgram& program, const std::filesystem::path
                                 keyLine("include", allNear(request.includeFolders)) +
                                 keyLine("defines", request.defines) + keyLine("arguments", request.arguments);
   std::vector<std::string> ignored;
+  ignored.reserve(program.ignored.size());
   for (const IgnoreRule& rule : program.ignored) ignored.push_back(describe(rule));
   lines += keyLine("ignore", ignored);
   if (program.place.event) lines += fmt::format("event = {}\n", *program.place.event);
