@@ -33,15 +33,18 @@ JobResult runOnce(Job job, const SceneResult* earlier, JobTools& tools, Progress
 std::vector<JobResult> runSeries(const TourScene& scene, Job job, JobTools& tools, Progress& progress) {
   const ViewSettings& view = scene.viewSettings;
   std::vector<JobResult> jobs;
-  const auto add = [&](const std::vector<BlockSize>& blocks, const auto& labelOfNext) {
+  const auto add = [&](const std::vector<BlockSize>& blocks) {
     Sweeper(job).run(blocks, tools.forSweep(job.device), progress, [&](const SweptBlock& swept) {
-      jobs.push_back({toQString(labelOfNext()), view.times ? swept.figuresOnly() : swept});
+      jobs.push_back({{}, view.times ? swept.figuresOnly() : swept});
     });
   };
-  add(scene.blocks, [&] { return blockName(scene.blocks[jobs.size()]); });
+  add(scene.blocks);
+  for (std::size_t index = 0; index < jobs.size(); ++index)
+    jobs[index].label = toQString(blockName(scene.blocks[index]));
   for (const std::string& variant : scene.variants) {
     switchVariant(job, variant);
-    add({job.block.value_or(BlockSize())}, [&] { return variant; });
+    add({job.block.value_or(BlockSize())});
+    jobs.back().label = toQString(variant);
   }
   if (view.times) return jobs;
   for (JobResult& each : jobs)

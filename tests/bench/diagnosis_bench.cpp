@@ -39,9 +39,10 @@ Cost costOfOneRun(Arguments arguments, const std::string& last, int status) {
   return {watch.milliseconds() / 1000, cpuSecondsOfChildren() - before, result.peakBytes};
 }
 
+/// The median times, and the largest memory.
 Cost medianOf(std::vector<Cost> runs) {
-  Cost median;
-  for (const auto figure : {&Cost::wall, &Cost::cpu, &Cost::peakBytes}) {
+  Cost median{.peakBytes = std::ranges::max(runs, {}, &Cost::peakBytes).peakBytes};
+  for (const auto figure : {&Cost::wall, &Cost::cpu}) {
     std::ranges::sort(runs, {}, figure);
     median.*figure = runs[runs.size() / 2].*figure;
   }
