@@ -233,12 +233,11 @@ TEST_P(EverydayUse, TwoHundredRapidChangesEndOnTheRightPictureWithFlatMemory) {
     return heapBytes() - static_cast<double>(stacks.count * stacks.bytesEach);
   };
   const double afterFirst = burst();
-  // NVIDIA's OpenGL keeps buffers that come and go by several MB, whereas a leak grows with each burst.
-  const int bursts = GetParam() == "cuda" ? 4 : 1;
-  double afterLast = 0;
-  for (int count = 0; count < bursts; ++count) afterLast = burst();
+  // NVIDIA's OpenGL keeps buffers that come and go by several MB. What has leaked is in every later reading.
+  std::vector<double> growth(GetParam() == "cuda" ? 4 : 1);
+  std::ranges::generate(growth, [&] { return burst() - afterFirst; });
   // One change that leaked its smallest picture would make that 7 MB.
-  EXPECT_LT((afterLast - afterFirst) / bursts, 5e6);
+  EXPECT_LT(std::ranges::min(growth), 5e6) << testing::PrintToString(growth);
 
   press(Qt::Key_H);
   press(Qt::Key_0, Qt::ControlModifier);

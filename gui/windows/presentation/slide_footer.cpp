@@ -1,4 +1,5 @@
 #include "core/capture/descriptions.hpp"
+#include "core/plan/launches.hpp"
 #include "core/replay/program_report.hpp"
 #include "core/report/text_report.hpp"
 #include "core/support/text.hpp"
@@ -36,6 +37,9 @@ QString jobText(const TourScene& scene, const SceneResult& result) {
   }
   const Outcome& outcome = result.outcome();
   QString text = toQString(jobLine(outcome, scene.blocks.empty()) + " · " + imageLine(outcome));
+  // The report spells a block as it is typed; a slide spells it like the image's size beside it.
+  text.replace(toQString(blockText(outcome.used.block) + " blocks"),
+               toQString(blockName(outcome.used.block) + " blocks"));
   if (result.overVariants) text.remove(toQString('/' + variantOf(outcome.job).name));
   if (scene.pass) text.prepend(describePass(scene.job, *scene.pass) + " of ");
   return text;
