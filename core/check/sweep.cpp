@@ -85,12 +85,6 @@ void Sweeper::run(const std::vector<BlockSize>& blocks, const Tools& tools, Prog
   waitForCount();
 }
 
-Sweep Sweeper::run(const std::vector<BlockSize>& blocks, const Tools& tools, Progress& progress) {
-  Sweep sweep;
-  run(blocks, tools, progress, [&](SweptBlock swept) { sweep.push_back(std::move(swept)); });
-  return sweep;
-}
-
 SweptBlock Sweeper::check(BlockSize block, Checker& checker, Device& device, Progress& progress) {
   CheckObserver nobody;
   job_.block = block;

@@ -47,7 +47,6 @@ class Sweeper {
   /// first one's picture share its pixels.
   void run(const std::vector<BlockSize>& blocks, const Tools& tools, Progress& progress,
            const std::function<void(SweptBlock)>& take);
-  Sweep run(const std::vector<BlockSize>& blocks, const Tools& tools, Progress& progress);
 
  private:
   SweptBlock check(BlockSize block, Checker& checker, Device& device, Progress& progress);

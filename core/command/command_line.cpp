@@ -2,15 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "core/check/sweep.hpp"
+#include "core/command/deliver.hpp"
+#include "core/command/inspection_options.hpp"
 #include "core/command/job_options.hpp"
 #include "core/command/presentation_options.hpp"
 #include "core/command/program_options.hpp"
 #include "core/files/load_image.hpp"
-#include "core/files/save_file.hpp"
-#include "core/files/save_image.hpp"
 #include "core/options/job_text.hpp"
 #include "core/options/recipe_file.hpp"
 #include "core/support/input_files.hpp"
@@ -18,50 +16,6 @@
 
 namespace seamscope {
 namespace {
-
-/// Refuses, before any work is done, a file that could not be saved or that is named for two outputs.
-void checkDestinations(const CommandLine& line) {
-  std::set<std::filesystem::path> taken;
-  const auto claim = [&](const std::filesystem::path& path) {
-    if (!taken.insert(files::writableTarget(path)).second)
-      throw Error(fmt::format("'{}' is named twice, so one picture would replace the other.", path.string()));
-  };
-  for (const std::filesystem::path& path : {line.output, line.heatmap, line.screenshot, line.sheet}) {
-    if (path.empty()) continue;
-    checkSavable(path);
-    claim(path);
-  }
-  const auto claimAs = [&](const std::filesystem::path& path,
-                           std::initializer_list<std::string_view> extensions) {
-    if (path.empty()) return;
-    if (!hasExtension(path, extensions)) {
-      throw Error(fmt::format("Cannot save \"{}\": the extension must be {}.", path.string(),
-                              alternatives({extensions.begin(), extensions.end()})));
-    }
-    checkWritable(path);
-    claim(path);
-  };
-  claimAs(line.report, {".html", ".htm"});
-  claimAs(line.program.save, {".seam"});
-  claimAs(line.presentation.slides, {".pdf", ".png"});
-  claimAs(line.presentation.animation, {".gif"});
-}
-
-std::array<int, 3> parsePixel(std::string_view text) {
-  std::array<int, 3> place{};
-  const auto count = static_cast<std::size_t>(std::ranges::count(text, ',')) + 1;
-  std::string_view rest = text;
-  for (std::size_t axis = 0; axis < count;
-       ++axis, rest.remove_prefix(std::min(rest.find(',') + 1, rest.size()))) {
-    const std::optional<std::uint64_t> number =
-        parseWholeNumber(rest.substr(0, rest.find(',')), 0, INT32_MAX);
-    if (!number || count < 2 || count > place.size())
-      throw Error(
-          fmt::format("--explain takes a pixel as X,Y, or X,Y,Z in a volume, as in 31,20; not '{}'.", text));
-    place.at(axis) = static_cast<int>(*number);
-  }
-  return place;
-}
 
 class Parser {
  public:
@@ -106,7 +60,7 @@ class Parser {
     if (line_.blocks.empty() && line_.presentation.animation.empty()) line_.blocks = defaultSweepBlocks();
     checkPresentationOptions(app_, line_);
     if (line_.isAboutProgram()) {
-      readProgram();
+      readProgramOptions(line_, job_, reference_, again_);
     } else {
       checkComparison();
       readJob();
@@ -133,16 +87,6 @@ class Parser {
     if (isSweep) return;
     addPath(app, "--output", "Save the result as an image", line_.output);
     addPath(app, "--heatmap", "Save the heatmap of its errors", line_.heatmap);
-  }
-
-  void addExplainOption(CLI::App& app) {
-    addText(app, "--explain", "X,Y[,Z]", "Add this pixel's history: what wrote it, and what that read",
-            [this](const std::string& text) { line_.explained = parsePixel(text); });
-  }
-
-  void addMemoryOption(CLI::App& app) {
-    app.add_flag("--memory", line_.countsMemory,
-                 "Add the cost of each line's memory accesses: sectors, bank conflicts and idle lanes");
   }
 
   void addAgainOption(CLI::App& app) {
@@ -205,8 +149,8 @@ class Parser {
             line_.screenshot);
     addPresentationOptions(app_, line_);
     addCaptureOptions(app_, line_);
-    addExplainOption(app_);
-    addMemoryOption(app_);
+    addExplainOption(app_, line_);
+    addMemoryOption(app_, line_);
   }
 
   void addRun() {
@@ -215,8 +159,8 @@ class Parser {
     addRunOptions(run, line_);
     addAxesOption(run, line_.axes);
     addCaptureOptions(run, line_);
-    addExplainOption(run);
-    addMemoryOption(run);
+    addExplainOption(run, line_);
+    addMemoryOption(run, line_);
     run.add_flag("--json", line_.json,
                  "Print the result as JSON, and the program's own output on standard error");
     addPath(run, "--report", "Save the findings, events and pictures as one HTML page", line_.report);
@@ -232,8 +176,8 @@ class Parser {
     addSubjects(check, "The image to filter, or a .seam capture to judge");
     addJobOptions(check, false);
     addCaptureOptions(check, line_);
-    addExplainOption(check);
-    addMemoryOption(check);
+    addExplainOption(check, line_);
+    addMemoryOption(check, line_);
     check.excludes(app_.get_option("--screenshot"));
   }
 
@@ -242,7 +186,7 @@ class Parser {
                                     "Check and time a kernel with each of several block sizes");
     addSubjects(sweep, "The image to filter");
     addJobOptions(sweep, true);
-    addMemoryOption(sweep);
+    addMemoryOption(sweep, line_);
     addText(sweep, "--blocks", "LIST",
             "Block sizes, such as 8x8,32x4, or 'all' for every power of two (default: eight usual ones)",
             [this](const auto& text) {
@@ -279,62 +223,6 @@ class Parser {
     for (CLI::Option* option : compare.get_options()) {
       if (isAboutRunning(*option) || typedName(*option) == "--device") option->group("");
     }
-  }
-
-  void readProgram() {
-    ProgramLine& program = line_.program;
-    const bool isViewer = line_.command == Command::View || program.view;
-    if (line_.command == Command::Run) {
-      checkRunOptions(line_);
-    } else {
-      if (line_.command == Command::SweepBlocks || job_.namesWorkload() || !again_.empty())
-        throw Error(
-            "A capture holds its own kernels and images. 'seamscope check FILE.seam --event N' replays a "
-            "launch.");
-      program.otherRun = reference_;
-      if (!reference_.empty() && (line_.command != Command::Compare || !isCaptureFile(reference_)))
-        throw Error(
-            "Two captures go with 'seamscope compare'. A capture and an image go with 'seamscope check "
-            "--reference'.");
-      program.reference = job_.take("--reference");
-      program.replays =
-          program.reference.empty() && ((line_.output.empty() && !line_.explained) || job_.saysHowToRun());
-      line_.job = job_.job(1);
-      for (const std::filesystem::path& file : {line_.image, reference_}) markAsInput(file);
-    }
-    markAsInput(program.reference);
-    if (!isViewer) refuseIdleProgramOptions();
-    const bool hasFiles =
-        !(line_.report.empty() && line_.output.empty() && line_.heatmap.empty() && program.reference.empty());
-    if (isViewer && (hasFiles || line_.json))
-      throw Error(
-          "The window shows a program's capture. For --json, --report, --output, --heatmap or --reference, "
-          "leave out "
-          "--view, or use 'seamscope check FILE.seam'.");
-    if (!isViewer && !line_.screenshot.empty()) throw Error("--screenshot needs --view.");
-    const bool compares = line_.command == Command::Compare || !program.reference.empty() ||
-                          (program.replays && program.buffer.event);
-    if (!line_.heatmap.empty() && !compares)
-      throw Error("--heatmap needs a --reference to compare the result with.");
-  }
-
-  /// An option that would do nothing must not seem to have been applied.
-  void refuseIdleProgramOptions() const {
-    const ProgramLine& program = line_.program;
-    const bool replays = line_.command == Command::Check && program.buffer.event && program.replays;
-    if (replays && (!program.ignored.empty() || program.listsEvents))
-      throw Error("--ignore and --events are for the whole capture, and --event replays one launch of it.");
-    if (replays || line_.command == Command::Compare) return;
-    if (job_.saysHowToRun())
-      throw Error(
-          "--block, --device, --runs and --shake are for a launch that is replayed, which takes --event N "
-          "and no --reference.");
-    if ((program.buffer.event || !program.buffer.name.empty()) && line_.output.empty() &&
-        program.reference.empty() && !line_.explained && !line_.countsMemory)
-      throw Error(
-          "--event and --buffer choose what --output, --reference and --explain mean. To replay a launch, "
-          "use "
-          "'seamscope check FILE.seam --event N'.");
   }
 
   void checkComparison() const {

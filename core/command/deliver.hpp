@@ -5,6 +5,9 @@
 
 namespace seamscope {
 
+/// Refuses, before any work is done, a file that could not be saved or that is named for two outputs.
+void checkDestinations(const CommandLine& line);
+
 /// Saves --output and --heatmap, and adds to the outcome's notes whatever their formats could not hold.
 void savePictures(const CommandLine& line, Outcome& outcome);
 

@@ -21,6 +21,62 @@ void addRepeatable(CLI::App& app, const char* flag, const char* form, const std:
   addText(app, flag, form, help + "; repeatable", read)->trigger_on_parse();
 }
 
+void checkRunOptions(CommandLine& line) {
+  const ProgramRequest& request = line.program.job.request;
+  const ProgramJob& job = line.program.job;
+  if (request.sources.empty() && request.arguments.empty()) {
+    throw Error(
+        "run needs a program's source, as in 'seamscope run blur.cu -- in.pgm out.pgm', or a command, as in "
+        "'seamscope run -- python blur.py'.");
+  }
+  if (request.sources.empty() && job.device == "emulator")
+    throw Error(
+        "A program that is already built cannot run on the emulator. Name its .cu files before the --.");
+  const bool hasBuildOptions = request.defines.size() + request.includeFolders.size() +
+                                   request.libraryFolders.size() + request.libraries.size() >
+                               0;
+  if (request.sources.empty() && hasBuildOptions)
+    throw Error("-D, -I, -L and -l are for a program that is built from its .cu files.");
+  if (job.options.seed && (request.sources.empty() || job.device.starts_with("cuda")))
+    throw Error("--seed needs the emulator, since a GPU chooses the order of a program's blocks itself.");
+  for (const std::string& source : request.sources) {
+    if (!hasExtension(source, {".cu", ".cpp", ".cc", ".cxx", ".c"})) {
+      throw Error(isCaptureFile(source)
+                      ? fmt::format("'{0}' is a capture; judge it with 'seamscope check {0}'.", source)
+                      : fmt::format("'{}' is not a .cu or .cpp file. The program's own arguments, or a "
+                                    "command to run, go after --.",
+                                    source));
+    }
+    markAsInput(source);
+  }
+  // The program may read any file that an argument names, as in "in.pgm" or "--input=in.pgm".
+  for (const std::string& argument : request.arguments) {
+    for (const std::string& name : {argument, argument.substr(argument.find('=') + 1)}) {
+      if (std::error_code none; std::filesystem::is_regular_file(name, none)) markAsInput(name);
+    }
+  }
+  line.program.job.folder = std::filesystem::current_path();
+  line.program.job.printsToErrors = line.json;
+}
+
+/// An option that would do nothing must not seem to have been applied.
+void refuseIdleProgramOptions(const CommandLine& line, const JobOptions& job) {
+  const ProgramLine& program = line.program;
+  const bool replays = line.command == Command::Check && program.buffer.event && program.replays;
+  if (replays && (!program.ignored.empty() || program.listsEvents))
+    throw Error("--ignore and --events are for the whole capture, and --event replays one launch of it.");
+  if (replays || line.command == Command::Compare) return;
+  if (job.saysHowToRun())
+    throw Error(
+        "--block, --device, --runs and --shake are for a launch that is replayed, which takes --event N "
+        "and no --reference.");
+  if ((program.buffer.event || !program.buffer.name.empty()) && line.output.empty() &&
+      program.reference.empty() && !line.explained && !line.countsMemory)
+    throw Error(
+        "--event and --buffer choose what --output, --reference and --explain mean. To replay a launch, "
+        "use 'seamscope check FILE.seam --event N'.");
+}
+
 }  // namespace
 
 void addRunOptions(CLI::App& run, CommandLine& line) {
@@ -97,42 +153,41 @@ void addCaptureOptions(CLI::App& app, CommandLine& line) {
       ->group(group);
 }
 
-void checkRunOptions(CommandLine& line) {
-  const ProgramRequest& request = line.program.job.request;
-  const ProgramJob& job = line.program.job;
-  if (request.sources.empty() && request.arguments.empty()) {
+void readProgramOptions(CommandLine& line, JobOptions& job, const std::filesystem::path& second,
+                        const std::filesystem::path& again) {
+  ProgramLine& program = line.program;
+  const bool isViewer = line.command == Command::View || program.view;
+  if (line.command == Command::Run) {
+    checkRunOptions(line);
+  } else {
+    if (line.command == Command::SweepBlocks || job.namesWorkload() || !again.empty())
+      throw Error(
+          "A capture holds its own kernels and images. 'seamscope check FILE.seam --event N' replays a "
+          "launch.");
+    program.otherRun = second;
+    if (!second.empty() && (line.command != Command::Compare || !isCaptureFile(second)))
+      throw Error(
+          "Two captures go with 'seamscope compare'. A capture and an image go with 'seamscope check "
+          "--reference'.");
+    program.reference = job.take("--reference");
+    program.replays =
+        program.reference.empty() && ((line.output.empty() && !line.explained) || job.saysHowToRun());
+    line.job = job.job(1);
+    for (const std::filesystem::path& file : {line.image, second}) markAsInput(file);
+  }
+  markAsInput(program.reference);
+  if (!isViewer) refuseIdleProgramOptions(line, job);
+  const bool hasFiles =
+      !(line.report.empty() && line.output.empty() && line.heatmap.empty() && program.reference.empty());
+  if (isViewer && (hasFiles || line.json))
     throw Error(
-        "run needs a program's source, as in 'seamscope run blur.cu -- in.pgm out.pgm', or a command, as in "
-        "'seamscope run -- python blur.py'.");
-  }
-  if (request.sources.empty() && job.device == "emulator")
-    throw Error(
-        "A program that is already built cannot run on the emulator. Name its .cu files before the --.");
-  const bool hasBuildOptions = request.defines.size() + request.includeFolders.size() +
-                                   request.libraryFolders.size() + request.libraries.size() >
-                               0;
-  if (request.sources.empty() && hasBuildOptions)
-    throw Error("-D, -I, -L and -l are for a program that is built from its .cu files.");
-  if (job.options.seed && (request.sources.empty() || job.device.starts_with("cuda")))
-    throw Error("--seed needs the emulator, since a GPU chooses the order of a program's blocks itself.");
-  for (const std::string& source : request.sources) {
-    if (!hasExtension(source, {".cu", ".cpp", ".cc", ".cxx", ".c"})) {
-      throw Error(isCaptureFile(source)
-                      ? fmt::format("'{0}' is a capture; judge it with 'seamscope check {0}'.", source)
-                      : fmt::format("'{}' is not a .cu or .cpp file. The program's own arguments, or a "
-                                    "command to run, go after --.",
-                                    source));
-    }
-    markAsInput(source);
-  }
-  // The program may read any file that an argument names, as in "in.pgm" or "--input=in.pgm".
-  for (const std::string& argument : request.arguments) {
-    for (const std::string& name : {argument, argument.substr(argument.find('=') + 1)}) {
-      if (std::error_code none; std::filesystem::is_regular_file(name, none)) markAsInput(name);
-    }
-  }
-  line.program.job.folder = std::filesystem::current_path();
-  line.program.job.printsToErrors = line.json;
+        "The window shows a program's capture. For --json, --report, --output, --heatmap or --reference, "
+        "leave out --view, or use 'seamscope check FILE.seam'.");
+  if (!isViewer && !line.screenshot.empty()) throw Error("--screenshot needs --view.");
+  const bool compares = line.command == Command::Compare || !program.reference.empty() ||
+                        (program.replays && program.buffer.event);
+  if (!line.heatmap.empty() && !compares)
+    throw Error("--heatmap needs a --reference to compare the result with.");
 }
 
 }  // namespace seamscope

@@ -32,7 +32,7 @@ struct ProgramOutcome {
   Verdict verdict = Verdict::Match;
   std::vector<Finding> findings;
   std::vector<std::string> notes;
-  /// The findings that were given as notes instead.
+  /// The rules by which findings were given as notes instead.
   std::vector<IgnoreRule> ignored;
   /// Set where a buffer was compared with a reference, or with another run's.
   std::optional<Outcome> comparison;

@@ -52,7 +52,10 @@ class OnEachDevice : public testing::TestWithParam<std::string> {
   Outcome check(const Job& job) { return checker_.check(job, device()); }
   Sweep sweepOver(const Job& job, const std::vector<BlockSize>& blocks) {
     Progress progress;
-    return Sweeper(job).run(blocks, sweepTools(), progress);
+    Sweep sweep;
+    Sweeper(job).run(blocks, sweepTools(), progress,
+                     [&](SweptBlock swept) { sweep.push_back(std::move(swept)); });
+    return sweep;
   }
   Sweeper::Tools sweepTools() { return {checker_, device(), devices_.open("emulator")}; }
 

@@ -242,7 +242,8 @@ TEST_P(Launches, ATypedGridFollowsEachBlockOfASweep) {
   Progress progress;
   for (const auto& [block, cause] :
        {std::pair{BlockSize{16, 16}, ""}, {{32, 32}, "unwritten"}, {{128, 1}, "launch-failed"}}) {
-    const SweptBlock swept = sweeper.run({block}, sweepTools(), progress).at(0);
+    SweptBlock swept;
+    sweeper.run({block}, sweepTools(), progress, [&](SweptBlock done) { swept = std::move(done); });
     EXPECT_EQ(firstCause(swept.outcome), cause);
     if (!swept.finished()) continue;
     EXPECT_EQ(swept.outcome.variation.runs, 3);
