@@ -66,6 +66,12 @@ bool isBlockBarrier(const Statement& statement) {
                               : statement.has("sync") && operands.size() == 1 && operands[0] == "0";
 }
 
+bool isWarpMeeting(const Statement& statement) {
+  return statement.has("sync") &&
+         (isAnyOf(statement.opcode[0], {"shfl", "vote", "match", "redux", "elect"}) ||
+          (statement.is("bar") && statement.has("warp")));
+}
+
 std::optional<UnknownAccess> unknownAccessOf(const Statement& statement) {
   if (statement.opcode.empty() || (isPlainAccess(statement) && isPrivate(statement))) return std::nullopt;
   const std::string& first = statement.opcode[0];

@@ -37,4 +37,7 @@ std::optional<UnknownAccess> unknownAccessOf(const Statement& statement);
 /// Whether it is a __syncthreads(), or one of its voting forms.
 bool isBlockBarrier(const Statement& statement);
 
+/// Whether it is a shuffle, a vote, a __syncwarp() or the like. Its last operand names the lanes.
+bool isWarpMeeting(const Statement& statement);
+
 }  // namespace seamscope::ptx

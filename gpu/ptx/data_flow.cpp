@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <set>
 #include <span>
 
@@ -50,7 +51,92 @@ bool varies(const Statement& statement) {
          });
 }
 
+bool isLoad(const Statement& statement) {
+  const std::optional<Access> access = accessOf(statement);
+  return access && access->site.action == Site::Read;
+}
+
+/// The registers that it sets.
+std::vector<std::string_view> resultsOf(const Statement& statement) {
+  const bool setsNone = statement.operands.size() < 2 || statement.operands[0].starts_with('[');
+  return setsNone ? std::vector<std::string_view>() : namesIn(statement.operands[0]);
+}
+
+/// Whether all that it does is to set registers of its own thread.
+bool onlyComputes(const Statement& statement) {
+  constexpr std::array others{"atom", "bar", "barrier", "brx", "call", "shfl", "vote"};
+  return !resultsOf(statement).empty() && std::ranges::count(others, statement.opcode[0]) == 0 &&
+         !statement.has("sync") && !statement.has("cc") && !unknownAccessOf(statement);
+}
+
+/// The registers whose values decide what a thread does, or go where they are not followed.
+std::set<std::string_view> unfollowedRegisters(const Function& function) {
+  std::set<std::string_view> names;
+  const auto add = [&](std::string_view text) {
+    for (const std::string_view name : namesIn(text)) names.insert(name);
+  };
+  for (const Statement& statement : function.body) {
+    if (onlyComputes(statement)) continue;
+    add(statement.guard);
+    if (!accessOf(statement) && !isWarpMeeting(statement)) std::ranges::for_each(statement.operands, add);
+  }
+  for (std::size_t known = 0; std::exchange(known, names.size()) != names.size();) {
+    for (auto statement = function.body.rbegin(); statement != function.body.rend(); ++statement) {
+      if (std::ranges::none_of(resultsOf(*statement), [&](auto name) { return names.contains(name); }))
+        continue;
+      add(statement->guard);
+      std::for_each(statement->operands.begin() + 1, statement->operands.end(), add);
+    }
+  }
+  return names;
+}
+
 }  // namespace
+
+LoadedValues::LoadedValues(const Function& function) {
+  if (!function.isKernel) return;
+  const std::set<std::string_view> unfollowed = unfollowedRegisters(function);
+  // Loads from one place in the source share a bit, as do all once the bits run out. That can only keep a
+  // race.
+  constexpr int ownBits = std::numeric_limits<LoadBits>::digits - 1;
+  std::map<int, std::size_t> numbers;
+  for (const Statement& statement : function.body) {
+    if (!isLoad(statement) ||
+        std::ranges::any_of(resultsOf(statement), [&](auto name) { return unfollowed.contains(name); }))
+      continue;
+    const int place = statement.location >= 0 ? statement.location : -1 - static_cast<int>(loads_.size());
+    loads_[&statement] =
+        static_cast<LoadBits>(2U << numbers.try_emplace(place, numbers.size()).first->second % ownBits);
+  }
+  for (bool changed = !loads_.empty(); std::exchange(changed, false);) {
+    for (const Statement& statement : function.body) {
+      const LoadBits bits = inOperands(statement) | (loads_.contains(&statement) ? loads_[&statement] : 0);
+      for (const std::string_view name : resultsOf(statement)) {
+        LoadBits& known = registers_[name];
+        changed |= (bits & ~known) != 0;
+        known |= bits;
+      }
+    }
+  }
+}
+
+LoadBits LoadedValues::inOperands(const Statement& statement) const {
+  LoadBits bits = 0;
+  const auto add = [&](std::string_view text) {
+    for (const std::string_view name : namesIn(text)) {
+      if (const auto found = registers_.find(name); found != registers_.end()) bits |= found->second;
+    }
+  };
+  add(statement.guard);
+  std::for_each(statement.operands.begin() + (resultsOf(statement).empty() ? 0 : 1), statement.operands.end(),
+                add);
+  return bits;
+}
+
+LoadBits LoadedValues::of(const Statement& statement) const {
+  if (const auto load = loads_.find(&statement); load != loads_.end()) return load->second;
+  return isLoad(statement) ? anyLoad : anyLoad | inOperands(statement);
+}
 
 bool accessesDependOnData(const Function& function) {
   const Dependents depends(function.body, varies);

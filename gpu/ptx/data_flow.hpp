@@ -1,5 +1,8 @@
 #pragma once
 
+#include <unordered_map>
+
+#include "gpu/ptx/checks/state.hpp"
 #include "gpu/ptx/module.hpp"
 
 // What depends on the values that a function loads.
@@ -16,6 +19,22 @@ bool pollsMemory(const Function& function);
 /// Whether the store changes the value that was there, as ++ does. Threads that run in step then store equal
 /// values, and still lose an update.
 bool accumulates(const Function& function, const Statement& store);
+
+/// Follows each load's value to the stores and warp meetings that pass it on, so that a race on a value which
+/// its thread drops is no finding. Triton's spare threads load what the others do, and skip only the store.
+class LoadedValues {
+ public:
+  explicit LoadedValues(const Function& function);
+
+  /// For a load, its own bit. For a store, an atomic or a meeting, the bits of all that it passes on.
+  LoadBits of(const Statement& statement) const;
+
+ private:
+  LoadBits inOperands(const Statement& statement) const;
+
+  std::unordered_map<const Statement*, LoadBits> loads_;
+  std::unordered_map<std::string_view, LoadBits> registers_;
+};
 
 /// Whether it may fault where no check can stop it: in an array of its own.
 bool mayFaultLocally(const Function& function);

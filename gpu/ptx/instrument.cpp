@@ -160,12 +160,14 @@ class Instrumenter {
     const auto [known, isNew] = siteNumbers_.try_emplace(
         {place, site.action, site.space, site.manner, site.bytes, origins}, result_.sites.size());
     if (isNew) result_.sites.push_back({site, places, std::move(origins)});
+    result_.sites[known->second].site.loads |= site.loads;
     return word(known->second);
   }
 
   std::string bodyOf(const Function& function) {
     function_ = &function;
     const OriginMap origins(module_, function);
+    const LoadedValues values(function);
     const std::string ending = function.isKernel && result_.hasBarriers ? call("end", {}) : "";
     std::string text = std::string("{\n") + registersOfEachFunction;
     if (function.isKernel && !result_.sharedArrays.empty()) {
@@ -185,8 +187,9 @@ class Instrumenter {
           statement.is("brx") || (statement.is("bra") && labels.contains(statement.operands.at(0)));
       if (loops) text += lookAtTime(statement);
       const std::string rewritten = statement.kind != Statement::Kind::Instruction ? ""
-                                    : statement.is("ret") && !ending.empty()       ? ending + bare.written()
-                                                                                   : rewrite(bare, origins);
+                                    : statement.is("ret") && !ending.empty()
+                                        ? ending + bare.written()
+                                        : rewrite(bare, origins, values.of(statement));
       if (rewritten.empty() || statement.guard.empty()) {
         text += rewritten.empty() ? statement.written() : rewritten;
         continue;
@@ -209,9 +212,11 @@ class Instrumenter {
   }
 
   /// Empty for an instruction that stays as it is.
-  std::string rewrite(Statement& statement, const OriginMap& origins) {
-    if (const std::optional<Access> access = accessOf(statement))
+  std::string rewrite(Statement& statement, const OriginMap& origins, LoadBits loads) {
+    if (std::optional<Access> access = accessOf(statement)) {
+      access->site.loads = loads;
       return checkAccess(statement, *access, origins);
+    }
     if (isBlockBarrier(statement)) {
       // Unlike the aligned form, this one cannot hang where threads come to different barriers.
       statement.opcode[0] = "barrier";
@@ -229,11 +234,11 @@ class Instrumenter {
       result_.hasUnknownGlobalWrites |= unknown->mayWriteGlobal && !unknown->usesTexture;
       if (unknown->mayWriteGlobal) return "\n";
     }
-    if (statement.is("shfl") && statement.has("sync")) return checkShuffle(statement);
-    const bool meets = statement.is("vote") || statement.is("match") || statement.is("redux") ||
-                       statement.is("elect") || (statement.is("bar") && statement.has("warp"));
-    if (meets && statement.has("sync"))
-      return call("meet", {word(statement.operands.back())}, word("%seamscope_word")) + statement.written();
+    if (isWarpMeeting(statement)) {
+      if (statement.is("shfl")) return checkShuffle(statement, loads);
+      return call("meet", {word(statement.operands.back()), word(loads)}, word("%seamscope_word")) +
+             statement.written();
+    }
     if (statement.is("membar") || statement.is("fence")) {
       const auto manner = static_cast<std::uint8_t>(statement.has("cta") ? Site::BlockScoped : 0);
       return statement.written() +
@@ -326,12 +331,12 @@ class Instrumenter {
            access.generic.written();
   }
 
-  std::string checkShuffle(const Statement& statement) {
+  std::string checkShuffle(const Statement& statement, LoadBits loads) {
     const std::vector<std::string>& operands = statement.operands;
     const int mode = statement.has("up") ? 0 : statement.has("down") ? 1 : statement.has("bfly") ? 2 : 3;
     return call("shuffle",
                 {word(operands.at(4)), word(mode), word(operands[2]), word(operands[3]),
-                 siteOf(statement, {Site::Shuffle})},
+                 siteOf(statement, {.action = Site::Shuffle, .loads = loads})},
                 {"b64", "%seamscope_address"}) +
            statement.written() +
            fmt::format(

@@ -60,7 +60,6 @@ bool judgeRace(Hazard& race, const PassContext& pass, const Incident& incident) 
   race.barrierBetween = has(Incident::BarrierBetween);
   race.readComesFirst = has(Incident::ReadComesFirst);
   race.writeComesFirst = has(Incident::WriteComesFirst);
-  if (!has(Incident::ReaderActed)) return false;
   if (accumulates(incident.key.site)) return true;
   if (race.actor.action != Actor::Action::Atomic) {
     const bool readsOwnValue = !has(Incident::ReadsOthersValue) && (writer & WritesOtherValue) == 0;

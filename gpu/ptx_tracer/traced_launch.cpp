@@ -98,7 +98,8 @@ void TracedLaunch::layOut() {
   pass_.incidents = parts.add(mostIncidents * sizeof(Incident));
   reportBytes_ = parts.end();
   request_.thorough &= grid.count() <= mostBlocks;
-  pass_.acted = parts.add(request_.thorough ? grid.count() * request_.block.count() / 8 + 4 : 0);
+  pass_.usedLoads =
+      parts.add(request_.thorough ? grid.count() * request_.block.count() * sizeof(LoadBits) : 0);
   if (request_.result) {
     if (grid.count() * request_.block.count() >= UINT32_MAX) throw Error("its grid is too large");
     pass_.width = request_.result->width;
@@ -134,10 +135,10 @@ void TracedLaunch::layOut() {
   }
 
   const CUdeviceptr base = memory_.survey.reserve(parts.end());
-  for (std::uint64_t* offset : {&pass_.outcome, &pass_.uses, &pass_.siteFacts, &pass_.incidents, &pass_.acted,
-                                &pass_.sites, &pass_.regions})
+  for (std::uint64_t* offset : {&pass_.outcome, &pass_.uses, &pass_.siteFacts, &pass_.incidents,
+                                &pass_.usedLoads, &pass_.sites, &pass_.regions})
     *offset += base;
-  if (!request_.thorough) pass_.acted = 0;
+  if (!request_.thorough) pass_.usedLoads = 0;
   for (std::uint64_t* offset : {&pass_.owners, &pass_.strayMarks, &pass_.taints})
     *offset += request_.result ? base : 0;
   for (std::size_t index = pass_.sharedRegions; index < regions_.size(); ++index) {

@@ -205,6 +205,27 @@ spill[1, 100](y)
               HasSubstr("no known C++ source"));
 }
 
+TEST_F(OnGpu, TritonsSpareThreadsRaceOnlyIfTheyUseWhatTheyLoad) {
+  if (shell("python3 -c 'import torch, triton'").status != 0) GTEST_SKIP() << "Python has no triton";
+  write("rows.py", R"(import sys, torch, triton, triton.language as tl
+@triton.jit
+def normalise(rows, SHIFT: tl.constexpr):
+    row = rows + tl.program_id(0) * 64
+    x = tl.arange(0, 64)
+    total = tl.sum(tl.load(row + x))
+    tl.store(row + x, tl.load(row + (x + SHIFT) % 64, cache_modifier=".cg") / total)
+rows = torch.rand(40, 64, device="cuda")
+normalise[(40,)](rows, int(sys.argv[1]), num_warps=8)
+print(rows.sum().item())
+)");
+  const JudgedProgram inPlace = judge({"run", "--", "python3", "rows.py", "0"});
+  EXPECT_EQ(inPlace.status, 0) << inPlace.document.at("findings") << inPlace.errors;
+  EXPECT_THAT(tracesOf(inPlace), Contains("all"));
+  const JudgedProgram shifted = judge({"run", "--", "python3", "rows.py", "1"});
+  ASSERT_THAT(shifted.causes(), ElementsAre("global-race")) << shifted.errors;
+  EXPECT_THAT(shifted.firstLines(), Contains(7));
+}
+
 struct Script {
   const char* name;
   const char* package;

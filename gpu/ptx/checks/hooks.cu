@@ -84,7 +84,7 @@ HOOK std::uint64_t seamscope_access(std::uint64_t address, std::uint32_t number,
     RegionUse& use = at<RegionUse>(pass().uses)[index];
     setBits(&use.sizes, site.bytes);
     if (knowsRegion) noteFact(number, HitsRegion);
-    if (site.action != Site::Read) noteActed();
+    if (site.action != Site::Read) noteUse(site.loads);
     if (!shared) markBytes(index, regionAt(index), use, offset, site, number);
   }
   return shared ? reinterpret_cast<std::uint64_t>(__cvta_shared_to_generic(address))
@@ -127,9 +127,9 @@ HOOK void seamscope_end() {
 }
 
 /// Before a vote or a __syncwarp(). Returns the lanes that take part.
-HOOK std::uint32_t seamscope_meet(std::uint32_t mask) {
+HOOK std::uint32_t seamscope_meet(std::uint32_t mask, std::uint32_t loads) {
   const std::uint32_t present = __ballot_sync(mask, 1);
-  pass().thorough != 0 ? meetLanes(present) : noteActed();
+  pass().thorough != 0 ? meetLanes(present) : noteUse(static_cast<LoadBits>(loads));
   return present;
 }
 
@@ -137,7 +137,7 @@ HOOK std::uint32_t seamscope_meet(std::uint32_t mask) {
 /// reads takes no part, this returns the value to use instead, with bit 32 set.
 HOOK std::uint64_t seamscope_shuffle(std::uint32_t mask, std::uint32_t mode, std::uint32_t lane,
                                      std::uint32_t bounds, std::uint32_t number) {
-  const std::uint32_t present = seamscope_meet(mask);
+  const std::uint32_t present = seamscope_meet(mask, siteAt(number).loads);
   const auto own = static_cast<int>(ownRank() % 32);
   const auto step = static_cast<int>(lane % 32);
   const auto group = static_cast<int>(bounds >> 8 & 31);

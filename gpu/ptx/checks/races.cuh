@@ -71,8 +71,6 @@ extern "C" __device__ __noinline__ void seamscope_report_race(std::uint64_t writ
   const bool acrossBlocks = writer.block() != other.block();
   std::uint32_t facts = acrossBlocks || writer.rank() / 32 != other.rank() / 32 ? Incident::AcrossWarps : 0U;
   if (siteAt(other.site()).action == Site::Read) {
-    std::uint32_t bit = 0;
-    if ((*actedWord(other.thread(), bit) & bit) != 0) facts |= Incident::ReaderActed;
     if (other.time() > writer.time() && pass().hasBarriers != 0) facts |= Incident::BarrierBetween;
     if (!other.has(Stamp::OwnValue)) facts |= Incident::ReadsOthersValue;
     const bool writes = writer.thread() == ownThread();
@@ -248,10 +246,17 @@ CHECK void checkOrder(std::int32_t index, std::uint64_t offset, const Site& site
     noteFact(number, FollowsRead);
   }
 
+  // A read whose value the thread drops does no harm, and its stamp would displace that of one which does.
+  const bool drops = reads && (usedLoads() & site.loads) == 0;
   Cell rivals{};
   bool unwritten = false;
 #pragma unroll 1
   for (std::uint32_t each = 0; each < pieces; ++each) {
+    // As a third arm of the conditional below, this hangs the nvcc of CUDA 13.0.
+    if (drops) {
+      unwritten |= touch.load(cells[each].write).bits == 0;
+      continue;
+    }
     std::uint32_t hash = 0;
 #pragma unroll 1
     for (std::uint32_t byte = 0; site.action == Site::Write && byte < 1U << region.shift; ++byte)

@@ -13,6 +13,11 @@ inline constexpr std::uint32_t mostIncidents = 1024;
 /// The widest access that is checked, in bytes.
 inline constexpr std::uint32_t widestAccess = 16;
 
+/// A set of a kernel's loads. The first bit is for those whose values are not followed, which every store is
+/// taken to pass on.
+using LoadBits = std::uint16_t;
+inline constexpr LoadBits anyLoad = 1;
+
 /// An instruction that is checked, or several alike from one place in the source. Site 0 stands for none.
 struct Site {
   enum Action : std::uint8_t { Read, Write, Atomic, Barrier, Shuffle };
@@ -40,6 +45,8 @@ struct Site {
   std::int32_t region = -1;
   /// Each byte of what a shuffle gets from an absent lane.
   std::uint32_t garbage = 0;
+  /// The load that it is, or the loads whose values it passes on.
+  LoadBits loads = 0;
 };
 
 /// What a pass has shown about a site.
@@ -127,12 +134,11 @@ struct Incident {
     ReadComesFirst = 4,
     WriteComesFirst = 8,
     ManyAddresses = 16,
-    ReaderActed = 32,
     /// The two writes were both plain, so that equal values would excuse them.
-    PlainWrites = 64,
+    PlainWrites = 32,
     /// A reader had not written that address itself just before.
-    ReadsOthersValue = 128,
-    HasInteriorExample = 256,
+    ReadsOthersValue = 64,
+    HasInteriorExample = 128,
   };
   struct Key {
     std::uint64_t used : 1;
@@ -228,8 +234,8 @@ struct Pass {
   std::uint64_t siteFacts = 0;
   std::uint64_t uses = 0;
   std::uint64_t incidents = 0;
-  /// A bit for each thread that writes any memory, or passes a value to its warp. It may be 0.
-  std::uint64_t acted = 0;
+  /// For each thread, the LoadBits that it has passed on, to memory or to its warp. It may be 0.
+  std::uint64_t usedLoads = 0;
   /// For each block, the time of its last release to the device, and of its last to the block alone.
   std::uint64_t releases = 0;
   /// Only for a plan, which has a result of this size. For each pixel: one more than the number of the last

@@ -157,17 +157,13 @@ CHECK void taint(std::uint64_t thread, Taint reason) {
     setBits(at<std::uint32_t>(pass().taints) + serialOf(thread) / 4, reason << 8 * (serialOf(thread) % 4));
 }
 
-CHECK std::uint32_t* actedWord(std::uint64_t thread, std::uint32_t& bit) {
-  const std::uint64_t serial = serialOf(thread);
-  bit = 1U << serial % 32;
-  return at<std::uint32_t>(pass().acted) + serial / 32;
+/// The survey fills these in, so the thorough pass knows at each load what will become of its value.
+CHECK LoadBits& usedLoads() {
+  return at<LoadBits>(pass().usedLoads)[serialOf(ownThread())];
 }
 
-CHECK void noteActed() {
-  if (pass().acted == 0) return;
-  std::uint32_t bit = 0;
-  std::uint32_t* word = actedWord(ownThread(), bit);
-  setBits(word, bit);
+CHECK void noteUse(LoadBits loads) {
+  if (pass().usedLoads != 0 && (usedLoads() & loads) != loads) usedLoads() |= loads;
 }
 
 }  // namespace seamscope::ptx

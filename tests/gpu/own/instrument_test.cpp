@@ -121,6 +121,43 @@ TEST_F(Instrumenting, AnAccessKnowsItsLinesAndItsPointer) {
   EXPECT_TRUE(ptx::instrument(module, "branch").dependsOnData);
 }
 
+TEST_F(Instrumenting, ALoadIsUsedByWhatPassesItsValueOn) {
+  // Whether the first load counts in a thread that runs only the last line, which stores nothing of it.
+  const std::pair<const char*, bool> uses[] = {
+      {"if (t < 8) out[t] = v * 2;", false},
+      {"if (t < 8) out[t] = in[v];", false},
+      {"for (int i = 0; i < t; ++i) { atomicAdd(out + i, v); v = v * 3 + 1; }", false},
+      {"if (t < 32) out[t] = __shfl_down_sync(~0u, v, 1);", false},
+      {"if (v > 0) out[t] = 1;", true},
+      {"if (in[v] > 0) return;", true},
+      {"int own[9] = {}; own[t % 9] = v; out[t] = own[t / 9];", true},
+      {"if (__syncthreads_or(v)) out[t] = 1;", true},
+      {"passOn(out, v);", true},
+  };
+  std::string source = "__device__ __noinline__ void passOn(int* out, int v) { *out = v; }\n";
+  for (int index = 0; const auto& [use, counts] : uses) {
+    source += fmt::format(
+        "extern \"C\" __global__ void k{}(volatile int* in, int* out, int* last) {{\n"
+        "const int t = threadIdx.x; int v = in[t];\n{}\nlast[t] = t; }}\n",
+        index++, use);
+  }
+  const ptx::Module module = ptx::readModule(compile(source));
+  for (int index = 0; const auto& [use, counts] : uses) {
+    const ptx::InstrumentedKernel kernel = assembled(module, fmt::format("k{}", index));
+    const auto loadsOn = [&](int line) {
+      unsigned loads = 0;
+      for (const ptx::SiteSource& each : kernel.sites) {
+        const bool isLoad = each.site.action == ptx::Site::Read;
+        if (each.site.line == 4 * index + line && isLoad == (line == 3)) loads |= each.site.loads;
+      }
+      return loads;
+    };
+    EXPECT_NE(loadsOn(3) & (loadsOn(4) | loadsOn(5)), 0) << use;
+    EXPECT_EQ((loadsOn(3) & loadsOn(5)) != 0, counts) << use;
+    ++index;
+  }
+}
+
 TEST_F(Instrumenting, PtxIsFoundInAFatBinaryHoweverItIsCompressed) {
   const std::string source = "extern \"C\" __global__ void clear(int* out) { *out = 0; }";
   for (const char* compression : {"-Xfatbin=-compress=true", "-Xfatbin=-compress=false",
