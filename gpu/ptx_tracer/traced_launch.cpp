@@ -98,8 +98,7 @@ void TracedLaunch::layOut() {
   pass_.incidents = parts.add(mostIncidents * sizeof(Incident));
   reportBytes_ = parts.end();
   request_.thorough &= grid.count() <= mostBlocks;
-  pass_.usedLoads =
-      parts.add(request_.thorough ? grid.count() * request_.block.count() * sizeof(LoadBits) : 0);
+  pass_.loadUses = parts.add(request_.thorough ? grid.count() * request_.block.count() * sizeof(LoadUse) : 0);
   if (request_.result) {
     if (grid.count() * request_.block.count() >= UINT32_MAX) throw Error("its grid is too large");
     pass_.width = request_.result->width;
@@ -136,9 +135,9 @@ void TracedLaunch::layOut() {
 
   const CUdeviceptr base = memory_.survey.reserve(parts.end());
   for (std::uint64_t* offset : {&pass_.outcome, &pass_.uses, &pass_.siteFacts, &pass_.incidents,
-                                &pass_.usedLoads, &pass_.sites, &pass_.regions})
+                                &pass_.loadUses, &pass_.sites, &pass_.regions})
     *offset += base;
-  if (!request_.thorough) pass_.usedLoads = 0;
+  if (!request_.thorough) pass_.loadUses = 0;
   for (std::uint64_t* offset : {&pass_.owners, &pass_.strayMarks, &pass_.taints})
     *offset += request_.result ? base : 0;
   for (std::size_t index = pass_.sharedRegions; index < regions_.size(); ++index) {
@@ -311,7 +310,11 @@ LaunchTrace TracedLaunch::trace() {
     trace.buffers.push_back(traceOf(index, survey.uses[index]));
 
   if (request_.thorough && !trace.fault && layOutCells(survey, trace.buffers)) {
-    const Report thorough = run(true);
+    Report thorough = run(true);
+    if (thorough.outcome.usedExcusedLoad != 0) {
+      pass_.loadUses = 0;
+      thorough = run(true);
+    }
     std::ranges::move(hazardsIn(thorough, survey), std::back_inserter(trace.hazards));
     const bool isWhole = thorough.outcome.stop == Outcome::None && thorough.outcome.clockOverflowed == 0;
     trace.coverage = isWhole ? ProgramEvent::Coverage::Whole : ProgramEvent::Coverage::InPart;

@@ -75,6 +75,7 @@ HOOK std::uint64_t seamscope_access(std::uint64_t address, std::uint32_t number,
     return reinterpret_cast<std::uint64_t>(site.action == Site::Read ? outcome().zeros : outcome().sink);
   }
 
+  if (site.action != Site::Read) noteUse(site.loads);
   if (pass().thorough != 0) {
     Clock clock = ownClock();
     visitSite(clock, number);
@@ -84,7 +85,6 @@ HOOK std::uint64_t seamscope_access(std::uint64_t address, std::uint32_t number,
     RegionUse& use = at<RegionUse>(pass().uses)[index];
     setBits(&use.sizes, site.bytes);
     if (knowsRegion) noteFact(number, HitsRegion);
-    if (site.action != Site::Read) noteUse(site.loads);
     if (!shared) markBytes(index, regionAt(index), use, offset, site, number);
   }
   return shared ? reinterpret_cast<std::uint64_t>(__cvta_shared_to_generic(address))
@@ -129,7 +129,8 @@ HOOK void seamscope_end() {
 /// Before a vote or a __syncwarp(). Returns the lanes that take part.
 HOOK std::uint32_t seamscope_meet(std::uint32_t mask, std::uint32_t loads) {
   const std::uint32_t present = __ballot_sync(mask, 1);
-  pass().thorough != 0 ? meetLanes(present) : noteUse(static_cast<LoadBits>(loads));
+  noteUse(static_cast<LoadBits>(loads));
+  if (pass().thorough != 0) meetLanes(present);
   return present;
 }
 

@@ -247,7 +247,7 @@ CHECK void checkOrder(std::int32_t index, std::uint64_t offset, const Site& site
   }
 
   // A read whose value the thread drops does no harm, and its stamp would displace that of one which does.
-  const bool drops = reads && (usedLoads() & site.loads) == 0;
+  const bool drops = reads && excuseLoad(site.loads);
   Cell rivals{};
   bool unwritten = false;
 #pragma unroll 1

@@ -18,6 +18,14 @@ inline constexpr std::uint32_t widestAccess = 16;
 using LoadBits = std::uint16_t;
 inline constexpr LoadBits anyLoad = 1;
 
+/// What one thread does with its loads.
+struct LoadUse {
+  /// It has passed their values on, to memory or to its warp.
+  LoadBits used;
+  /// The thorough pass has not checked them for races, since the survey did not use them.
+  LoadBits excused;
+};
+
 /// An instruction that is checked, or several alike from one place in the source. Site 0 stands for none.
 struct Site {
   enum Action : std::uint8_t { Read, Write, Atomic, Barrier, Shuffle };
@@ -172,6 +180,8 @@ struct Outcome {
   std::uint32_t incidents = 0;
   /// A block made more barriers and warp meetings than a stamp can count.
   std::uint32_t clockOverflowed = 0;
+  /// A thread went another way than in the survey, as when another block comes last.
+  std::uint32_t usedExcusedLoad = 0;
   /// A __threadfence_block(), to blame for a race between blocks.
   std::uint32_t blockFenceSite = 0;
   std::uint64_t blockFenceThread = 0;
@@ -234,8 +244,8 @@ struct Pass {
   std::uint64_t siteFacts = 0;
   std::uint64_t uses = 0;
   std::uint64_t incidents = 0;
-  /// For each thread, the LoadBits that it has passed on, to memory or to its warp. It may be 0.
-  std::uint64_t usedLoads = 0;
+  /// A LoadUse for each thread. If it is 0, no load is excused.
+  std::uint64_t loadUses = 0;
   /// For each block, the time of its last release to the device, and of its last to the block alone.
   std::uint64_t releases = 0;
   /// Only for a plan, which has a result of this size. For each pixel: one more than the number of the last

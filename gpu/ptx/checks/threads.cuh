@@ -157,13 +157,22 @@ CHECK void taint(std::uint64_t thread, Taint reason) {
     setBits(at<std::uint32_t>(pass().taints) + serialOf(thread) / 4, reason << 8 * (serialOf(thread) % 4));
 }
 
-/// The survey fills these in, so the thorough pass knows at each load what will become of its value.
-CHECK LoadBits& usedLoads() {
-  return at<LoadBits>(pass().usedLoads)[serialOf(ownThread())];
+CHECK LoadUse& ownLoadUse() {
+  return at<LoadUse>(pass().loadUses)[serialOf(ownThread())];
 }
 
 CHECK void noteUse(LoadBits loads) {
-  if (pass().usedLoads != 0 && (usedLoads() & loads) != loads) usedLoads() |= loads;
+  if (pass().loadUses == 0) return;
+  LoadUse& use = ownLoadUse();
+  if ((use.excused & loads) != 0) outcome().usedExcusedLoad = 1;
+  if ((use.used & loads) != loads) use.used |= loads;
+}
+
+/// Whether the calling thread dropped that load's value in the survey.
+CHECK bool excuseLoad(LoadBits load) {
+  if (pass().loadUses == 0 || (ownLoadUse().used & load) != 0) return false;
+  ownLoadUse().excused |= load;
+  return true;
 }
 
 }  // namespace seamscope::ptx

@@ -65,6 +65,11 @@ inline std::vector<TracerRow> tracerTable() {
            stores},
       {"LastBlockSums", "none", {}, part + "__threadfence();" + lastBlock + stores},
       {"LastBlockSumsWithoutFence", "global-race", {2, 3}, part + lastBlock + stores},
+      {"AllLoadAndOnlyTheLastBlockSums",
+       "global-race",
+       {2, 3},
+       part + "last = atomicAdd(&count, 1) == gridDim.x * gridDim.y - 1; } __syncthreads();" +
+           "\nconst int seen = ((volatile int*)parts)[t % 20]; if (last) atomicAdd(&total, seen);" + stores},
       {"BarrierForGrid",
        "global-race",
        {2, 3},
