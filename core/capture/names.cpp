@@ -12,7 +12,8 @@ std::string demangled(const std::string& symbol) {
   std::string name = symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol;
   for (std::size_t place = 0; (place = name.find("[abi:")) != std::string::npos;)
     name.erase(place, name.find(']', place) + 1 - place);
-  for (const std::string_view scope : {"(anonymous namespace)::", "__main__::"}) {
+  // The last is how numba spells Python's <locals>.
+  for (const std::string_view scope : {"(anonymous namespace)::", "__main__::", "_3clocals_3e::"}) {
     for (std::size_t place = 0; (place = name.find(scope)) != std::string::npos;)
       name.erase(place, scope.size());
   }
