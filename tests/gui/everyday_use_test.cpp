@@ -62,6 +62,14 @@ TEST_P(EverydayUse, EveryShortcutIsUniqueAndInTheListOfKeys) {
   press(Qt::Key_Question);
   auto& list = find<QDialog>("keyList");
   EXPECT_TRUE(QRect(0, 0, 1280, 700).contains(list.rect())) << list.width() << "×" << list.height();
+  // The widest typeface that the theme falls back on.
+  for (QLabel* label : list.findChildren<QLabel*>()) {
+    QFont font = label->font();
+    font.setFamilies({"DejaVu Sans"});
+    label->setFont(font);
+  }
+  settle();
+  EXPECT_LE(list.sizeHint().width(), 1280);
   QStringList listed;
   for (const QLabel* label : list.findChildren<QLabel*>()) listed << label->text();
   QSet<QKeySequence> taken;

@@ -92,12 +92,11 @@ void addRunMenu(const Workbench& workbench) {
         pages.setShowsSweep(on);
       });
   sweep->setIconText(Header::tr("Sweep"));
-  addAction(menu, "times", Header::tr("Chart E&very Block Size, or Back to the Gallery"),
-            Qt::SHIFT | Qt::Key_S, [&] {
-              pages.sweep().setShowsChart(!pages.showsSweep() || !pages.sweep().showsChart());
-              pages.setShowsSweep(true);
-              pages.takeFocus();
-            });
+  addAction(menu, "times", Header::tr("Chart E&very Block Size, or Go Back"), Qt::SHIFT | Qt::Key_S, [&] {
+    pages.sweep().setShowsChart(!pages.showsSweep() || !pages.sweep().showsChart());
+    pages.setShowsSweep(true);
+    pages.takeFocus();
+  });
   QAction* memory = addToggle(
       menu, "memory", Header::tr("Count Each Line's &Memory Accesses"), Qt::SHIFT | Qt::Key_M, pages,
       &Pages::currentChanged, [&] { return pages.showsMemory(); },

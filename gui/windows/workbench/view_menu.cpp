@@ -77,7 +77,7 @@ QAction* addZoomActions(QMenu& menu, Pages& pages) {
 
 void addWindowActions(QMenu& menu, const Workbench& workbench) {
   addPanelToggle(menu, "showJob", Header::tr("&Job Panel"), Qt::Key_F9, *workbench.docks.jobDock);
-  addAction(menu, "focusViews", Header::tr("Move the &Keyboard Focus to the Views"), Qt::Key_F6, [workbench] {
+  addAction(menu, "focusViews", Header::tr("&Keyboard Focus to the Views"), Qt::Key_F6, [workbench] {
     workbench.pages.activateWindow();
     workbench.pages.takeFocus();
   });
