@@ -11,30 +11,49 @@
 namespace seamscope::ptx {
 namespace {
 
-/// The registers that get a value from the sources, in whatever order the statements run.
+/// The registers that it sets.
+std::vector<std::string_view> resultsOf(const Statement& statement) {
+  const bool setsNone = statement.operands.size() < 2 || statement.operands[0].starts_with('[');
+  return setsNone ? std::vector<std::string_view>() : namesIn(statement.operands[0]);
+}
+
+/// The registers that get a value from the sources, in whatever order the statements run. Each has the marks
+/// of all its sources. Where they need not be told apart, a source's mark is just `true`.
 class Dependents {
  public:
-  Dependents(std::span<const Statement> statements, const std::function<bool(const Statement&)>& isSource) {
+  Dependents(std::span<const Statement> statements, const std::function<LoadBits(const Statement&)>& markOf) {
     for (bool changed = true; std::exchange(changed, false);) {
       for (const Statement& statement : statements) {
-        if (statement.operands.size() < 2 || statement.operands[0].starts_with('[')) continue;
-        const bool depends =
-            isSource(statement) || (*this)(statement.guard) ||
-            std::any_of(statement.operands.begin() + 1, statement.operands.end(), std::cref(*this));
-        for (const std::string_view name :
-             depends ? namesIn(statement.operands[0]) : std::vector<std::string_view>())
-          changed |= names_.insert(name).second;
+        const std::vector<std::string_view> results = resultsOf(statement);
+        const LoadBits marks = results.empty() ? 0 : markOf(statement) | inInputsOf(statement);
+        if (marks == 0) continue;
+        for (const std::string_view name : results) {
+          LoadBits& known = marks_[name];
+          changed |= (marks & ~known) != 0;
+          known |= marks;
+        }
       }
     }
   }
 
-  bool operator()(std::string_view operand) const {
-    return std::ranges::any_of(namesIn(operand),
-                               [this](std::string_view name) { return names_.contains(name); });
+  LoadBits operator()(std::string_view operand) const {
+    LoadBits marks = 0;
+    for (const std::string_view name : namesIn(operand)) {
+      if (const auto found = marks_.find(name); found != marks_.end()) marks |= found->second;
+    }
+    return marks;
+  }
+
+  LoadBits inInputsOf(const Statement& statement) const {
+    LoadBits marks = (*this)(statement.guard);
+    for (const std::string& input :
+         std::span(statement.operands).subspan(resultsOf(statement).empty() ? 0 : 1))
+      marks |= (*this)(input);
+    return marks;
   }
 
  private:
-  std::set<std::string_view> names_;
+  std::unordered_map<std::string_view, LoadBits> marks_;
 };
 
 bool hasAddress(const Statement& statement) {
@@ -54,12 +73,6 @@ bool varies(const Statement& statement) {
 bool isLoad(const Statement& statement) {
   const std::optional<Access> access = accessOf(statement);
   return access && access->site.action == Site::Read;
-}
-
-/// The registers that it sets.
-std::vector<std::string_view> resultsOf(const Statement& statement) {
-  const bool setsNone = statement.operands.size() < 2 || statement.operands[0].starts_with('[');
-  return setsNone ? std::vector<std::string_view>() : namesIn(statement.operands[0]);
 }
 
 /// Whether all that it does is to set registers of its own thread.
@@ -104,38 +117,20 @@ LoadedValues::LoadedValues(const Function& function) {
     if (!isLoad(statement) ||
         std::ranges::any_of(resultsOf(statement), [&](auto name) { return unfollowed.contains(name); }))
       continue;
-    const int place = statement.location >= 0 ? statement.location : -1 - static_cast<int>(loads_.size());
-    loads_[&statement] =
+    const int place = statement.location >= 0 ? statement.location : -1 - static_cast<int>(bits_.size());
+    bits_[&statement] =
         static_cast<LoadBits>(2U << numbers.try_emplace(place, numbers.size()).first->second % ownBits);
   }
-  for (bool changed = !loads_.empty(); std::exchange(changed, false);) {
-    for (const Statement& statement : function.body) {
-      const LoadBits bits = inOperands(statement) | (loads_.contains(&statement) ? loads_[&statement] : 0);
-      for (const std::string_view name : resultsOf(statement)) {
-        LoadBits& known = registers_[name];
-        changed |= (bits & ~known) != 0;
-        known |= bits;
-      }
-    }
+  const Dependents values(function.body,
+                          [&](const Statement& each) { return bits_.contains(&each) ? of(each) : 0; });
+  for (const Statement& statement : function.body) {
+    if (!isLoad(statement)) bits_[&statement] = anyLoad | values.inInputsOf(statement);
   }
-}
-
-LoadBits LoadedValues::inOperands(const Statement& statement) const {
-  LoadBits bits = 0;
-  const auto add = [&](std::string_view text) {
-    for (const std::string_view name : namesIn(text)) {
-      if (const auto found = registers_.find(name); found != registers_.end()) bits |= found->second;
-    }
-  };
-  add(statement.guard);
-  std::for_each(statement.operands.begin() + (resultsOf(statement).empty() ? 0 : 1), statement.operands.end(),
-                add);
-  return bits;
 }
 
 LoadBits LoadedValues::of(const Statement& statement) const {
-  if (const auto load = loads_.find(&statement); load != loads_.end()) return load->second;
-  return isLoad(statement) ? anyLoad : anyLoad | inOperands(statement);
+  const auto found = bits_.find(&statement);
+  return found != bits_.end() ? found->second : anyLoad;
 }
 
 bool accessesDependOnData(const Function& function) {

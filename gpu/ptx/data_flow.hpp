@@ -30,10 +30,7 @@ class LoadedValues {
   LoadBits of(const Statement& statement) const;
 
  private:
-  LoadBits inOperands(const Statement& statement) const;
-
-  std::unordered_map<const Statement*, LoadBits> loads_;
-  std::unordered_map<std::string_view, LoadBits> registers_;
+  std::unordered_map<const Statement*, LoadBits> bits_;
 };
 
 /// Whether it may fault where no check can stop it: in an array of its own.
