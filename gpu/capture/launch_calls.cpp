@@ -247,6 +247,10 @@ void recordTrace(Call& call, LaunchCall& launch) {
   ptx::LaunchTrace& trace = *launch.trace;
   call.event.hazards = std::move(trace.hazards);
   call.event.coverage = trace.coverage;
+  if (!trace.whyNoRaceSearch.empty()) {
+    process.note(fmt::format("A launch of {}() was not searched for races, since {}.", call.event.name,
+                             trace.whyNoRaceSearch));
+  }
   const bool appends =
       std::ranges::any_of(trace.buffers, [](const ptx::BufferTrace& each) { return !each.atomic.empty(); });
   for (auto& [use, atomic] : trace.buffers) {

@@ -1,8 +1,11 @@
 #include "gpu/ptx_tracer/traced_launch.hpp"
 
+#include <fmt/core.h>
+
 #include <bit>
 #include <cstring>
 
+#include "core/support/text.hpp"
 #include "gpu/ptx_tracer/hazards.hpp"
 #include "gpu/ptx_tracer/planes.hpp"
 
@@ -97,7 +100,6 @@ void TracedLaunch::layOut() {
   pass_.siteFacts = parts.add(sites_.size() * sizeof(std::uint32_t));
   pass_.incidents = parts.add(mostIncidents * sizeof(Incident));
   reportBytes_ = parts.end();
-  request_.thorough &= grid.count() <= mostBlocks;
   pass_.loadUses = parts.add(request_.thorough ? grid.count() * request_.block.count() * sizeof(LoadUse) : 0);
   if (request_.result) {
     if (grid.count() * request_.block.count() >= UINT32_MAX) throw Error("its grid is too large");
@@ -150,8 +152,8 @@ void TracedLaunch::layOut() {
   }
 }
 
-/// Only what the survey saw written can be raced on. Returns false if the GPU has no room for the cells.
-bool TracedLaunch::layOutCells(const Report& survey, const std::vector<BufferTrace>& traces) {
+/// Only what the survey saw written can be raced on.
+void TracedLaunch::layOutCells(const Report& survey, const std::vector<BufferTrace>& traces) {
   constexpr std::size_t mostSlotBytes = std::size_t{256} << 20;
   PartOffsets parts;
   PartOffsets slot;
@@ -175,12 +177,16 @@ bool TracedLaunch::layOutCells(const Report& survey, const std::vector<BufferTra
       std::min<std::uint64_t>(request_.grid.count(), std::max<std::size_t>(mostSlotBytes / slot.end(), 256));
   try {
     pass_.releases = memory_.thorough.reserve(cellBytes_ + blocksInBatch_ * slot.end());
-  } catch (const OutOfMemory&) {
-    return false;
+  } catch (const OutOfMemory& error) {
+    return skipThoroughPass(error.what());
   }
   pass_.slots = pass_.releases + cellBytes_;
   for (Region& region : std::span(regions_).subspan(pass_.sharedRegions)) region.cells += pass_.releases;
-  return true;
+}
+
+void TracedLaunch::skipThoroughPass(std::string reason) {
+  request_.thorough = false;
+  whyNoRaceSearch_ = std::move(reason);
 }
 
 TracedLaunch::Report TracedLaunch::run(bool thorough, const PlantedGarbage& garbage) {
@@ -299,17 +305,28 @@ std::vector<Hazard> TracedLaunch::hazardsIn(const Report& report, const Report& 
 }
 
 LaunchTrace TracedLaunch::trace() {
+  if (request_.thorough && request_.grid.count() > mostBlocks)
+    skipThoroughPass(fmt::format("its grid has more than {} blocks", grouped(mostBlocks)));
   Report survey;
   for (int tries = 0; tries == 0 || followStrays(survey); ++tries) {
     if (tries == 8) throw Error("it follows pointers into more and more memory");
-    layOut();
+    try {
+      layOut();
+    } catch (const OutOfMemory& error) {
+      // A large grid's LoadUses can take gigabytes, and bounds can be checked without them.
+      if (!request_.thorough) throw;
+      skipThoroughPass(error.what());
+      layOut();
+    }
     survey = run(false);
   }
   LaunchTrace trace{.hazards = hazardsIn(survey, survey), .fault = faultOf(survey.outcome, code_.sites)};
   for (std::size_t index = pass_.sharedRegions; index < regions_.size(); ++index)
     trace.buffers.push_back(traceOf(index, survey.uses[index]));
 
-  if (request_.thorough && !trace.fault && layOutCells(survey, trace.buffers)) {
+  if (request_.thorough && !trace.fault) layOutCells(survey, trace.buffers);
+  trace.whyNoRaceSearch = whyNoRaceSearch_;
+  if (request_.thorough && !trace.fault) {
     Report thorough = run(true);
     if (thorough.outcome.usedExcusedLoad != 0) {
       pass_.loadUses = 0;

@@ -57,6 +57,8 @@ struct LaunchTrace {
   std::vector<Hazard> hazards;
   std::optional<Fault> fault;
   ProgramEvent::Coverage coverage = ProgramEvent::Coverage::NoBlock;
+  /// If set, a clause on why the thorough pass that was asked for could not be made.
+  std::string whyNoRaceSearch;
 };
 
 /// The values that a run finds where the program has given none.
@@ -98,7 +100,8 @@ class TracedLaunch {
   bool addBuffer(TracedBuffer buffer);
   std::vector<std::pair<std::int32_t, CUdeviceptr>> regionsOf(const Origins& origins) const;
   void layOut();
-  bool layOutCells(const Report& survey, const std::vector<BufferTrace>& traces);
+  void layOutCells(const Report& survey, const std::vector<BufferTrace>& traces);
+  void skipThoroughPass(std::string reason);
   Report run(bool thorough, const PlantedGarbage& garbage = {});
   /// Returns whether some accesses were not astray after all, and the survey must be made again.
   bool followStrays(const Report& survey);
@@ -114,6 +117,7 @@ class TracedLaunch {
   std::vector<TracedBuffer> buffers_;
   /// Those of pointers that lie outside the buffer which they are used for.
   std::set<Origins> looseOrigins_;
+  std::string whyNoRaceSearch_;
 
   Pass pass_;
   std::vector<Site> sites_;

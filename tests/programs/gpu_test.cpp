@@ -115,9 +115,26 @@ TEST_F(OnGpu, NoCorrectIdiomIsConvicted) {
   }
 }
 
+constexpr const char* withDriverApi =
+    "-g -lineinfo -lcuda -cudart shared -Xlinker -rpath=${CUDA_HOME:-/usr/local/cuda}/lib64";
+
+TEST_F(OnGpu, AGridTooLargeToSearchForRacesHasItsBoundsCheckedAndANoteSaysWhy) {
+  build("on_gpu.cu", withDriverApi);
+  for (const auto& [name, reason] :
+       std::map<std::string, std::string>{{"many-blocks", "its grid has more than 4,194,304 blocks"},
+                                          {"many-threads", "the GPU has too little free memory"}}) {
+    SCOPED_TRACE(name);
+    const JudgedProgram program = run({name});
+    ASSERT_THAT(program.causes(), ElementsAre("out-of-bounds")) << program.document.at("notes");
+    EXPECT_THAT(program.firstLines(), Contains(lineMarked(readFile(folder / "on_gpu.cu"), "oversized-grid")));
+    EXPECT_THAT(tracesOf(program), ElementsAre("none"));
+    EXPECT_THAT(program.notes(),
+                Contains("A launch of addOneUpTo() was not searched for races, since " + reason + "."));
+  }
+}
+
 TEST_F(OnGpu, ThreadsChildrenGraphsAndThrustKeepTheirResults) {
-  build("on_gpu.cu",
-        "-g -lineinfo -lcuda -cudart shared -Xlinker -rpath=${CUDA_HOME:-/usr/local/cuda}/lib64");
+  build("on_gpu.cu", withDriverApi);
   const auto sortedLines = [](const std::string& text) {
     std::multiset<std::string> lines;
     std::istringstream stream(text);

@@ -25,6 +25,11 @@ __global__ void addToEach(int* const* rows, int past) {
   rows[blockIdx.x][threadIdx.x + past] += 1;  // pointer-table
 }
 
+__global__ void addOneUpTo(int* values, size_t last) {
+  const size_t index = static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
+  if (index <= last) values[index] += 1;  // oversized-grid
+}
+
 __global__ void lastOf(const int* end, int* out) {
   out[threadIdx.x] = end[-1 - static_cast<int>(threadIdx.x)];
 }
@@ -122,6 +127,15 @@ int main(int, char** argv) {
     cudaMalloc(&table, sizeof rows);
     cudaMemcpy(table, rows, sizeof rows, cudaMemcpyHostToDevice);
     addToEach<<<3, 32>>>(table, name == "pointer-table" ? 0 : 1);
+  }
+  if (name == "many-blocks") addOneUpTo<<<(1 << 22) + 1, 32>>>(values, count);
+  if (size_t unused, all; name == "many-threads") {
+    // As much is left as on a small GPU, and other tests can still run.
+    constexpr size_t left = size_t{4} << 30;
+    void* ballast;
+    cudaMemGetInfo(&unused, &all);
+    if (unused > left) cudaMalloc(&ballast, unused - left);
+    addOneUpTo<<<1 << 21, 1024>>>(values, count);
   }
   if (name == "end-pointer") {
     int* next = zeros();  // it starts where `values` ends
