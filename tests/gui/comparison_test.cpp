@@ -1,7 +1,6 @@
 // Two files as output and reference, and raw dumps.
 #include <QAbstractButton>
 #include <QDialog>
-#include <QFileDialog>
 #include <QLineEdit>
 
 #include "core/array/convert.hpp"
@@ -124,9 +123,7 @@ TEST_P(Comparing, TheMenuAsksForEachFileAndAKernelEndsIt) {
   start(jobOf("sobel/plain", input));
   press(Qt::Key_S);
   press(Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);
-  const QPointer first = &find<QFileDialog>();
-  type("fileNameEdit", saved("a.png", wrong).c_str());
-  waitUntil([&] { return first.isNull() && window->findChild<QFileDialog*>() != nullptr; });
+  answerDialog(saved("a.png", wrong));
   answerDialog(saved("b.png", right));
   waitForFiles(wrong, right);
   EXPECT_FALSE(find<Pages>().showsSweep());

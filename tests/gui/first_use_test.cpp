@@ -1,6 +1,5 @@
 // What a newcomer meets: the first screen, the window's own words, and results with nothing wrong.
 #include <QComboBox>
-#include <QFileDialog>
 #include <QInputDialog>
 #include <QMenu>
 #include <QToolButton>
@@ -65,7 +64,6 @@ void launch(uchar* a, uchar* b, uchar* c, int width, int height) {
   saveImage(folder / "flat.png", flat);
   find<QAction>("addInput").trigger();
   find<QInputDialog>().accept();
-  waitUntil([&] { return window->findChild<QFileDialog*>() != nullptr; });
   answerDialog(folder / "flat.png");
   waitUntil([&] {
     const Outcome* latest = window->session().outcome();

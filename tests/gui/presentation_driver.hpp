@@ -23,8 +23,12 @@ class PresentationTest : public WindowTest {
   std::string caption() const { return presentationWindow().accessibleName().toStdString(); }
   Image slide() const { return fromQImage(presentationWindow().grab().toImage()); }
 
+  /// Also waits for the keyboard, since until then a key goes to the main window's shortcuts.
   void waitForSlide() const {
-    waitUntil([&] { return presentation().result() != nullptr && presentationWindow().isVisible(); });
+    waitUntil([&] {
+      return presentation().result() != nullptr && presentationWindow().isVisible() &&
+             presentationWindow().isActiveWindow();
+    });
   }
 
   /// Presses a key in the presentation. It waits for the slide that follows, unless the key ends the

@@ -7,6 +7,7 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QPointer>
 #include <QSettings>
 
 #include "core/array/convert.hpp"
@@ -145,12 +146,15 @@ void WindowTest::choose(const char* name, const QString& item) const {
 }
 
 void WindowTest::answerDialog(const std::filesystem::path& path) const {
-  auto& dialog = find<QFileDialog>();
-  waitUntil([&] { return dialog.isVisible(); });
-  auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+  waitUntil([&] { return window->findChild<QFileDialog*>() != nullptr; });
+  const QPointer dialog = &find<QFileDialog>();
+  auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+  // Until the field has the keyboard, Qt adds what is typed to the selection, and Enter may open a folder.
+  dialog->activateWindow();
+  waitUntil([&] { return name->hasFocus(); });
   name->setText(path.c_str());
   QTest::keyClick(name, Qt::Key_Return);
-  waitUntil([&] { return window->findChild<QFileDialog*>() == nullptr; });
+  waitUntil([&] { return dialog.isNull(); });
 }
 
 void WindowTest::dropAll(const std::vector<std::filesystem::path>& paths) const {
