@@ -15,9 +15,10 @@ set(test_headers ${standard_headers} <gmock/gmock.h> <opencv2/core.hpp> "${CMAKE
 target_precompile_headers(seamscope_test_support PRIVATE ${test_headers} <nlohmann/json.hpp>)
 
 # A program of tests from the .cpp files of one folder. Each file is a unit of its own, since their local names
-# clash. Files that a benchmark needs too are in a library, and are named in EXCEPT.
+# clash. Files that a benchmark needs too are in a library, and are named in EXCEPT. The tests that the filter
+# WITH_WINDOWS names run one at a time, since windows share the display's keyboard focus and clipboard.
 function(seamscope_add_tests name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "EXCEPT;LINKS;HEADERS;PROPERTIES")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "WITH_WINDOWS" "EXCEPT;LINKS;HEADERS;PROPERTIES")
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${folder}/*.cpp)
   list(REMOVE_ITEM sources ${folder}/main.cpp ${arg_EXCEPT})
   add_executable(${name} ${sources})
@@ -28,8 +29,11 @@ function(seamscope_add_tests name folder)
   else()
     target_precompile_headers(${name} REUSE_FROM seamscope_test_support)
   endif()
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       PROPERTIES TIMEOUT 600 ${arg_PROPERTIES})
+  set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 ${arg_PROPERTIES})
+  gtest_discover_tests(${name} TEST_FILTER "*-${arg_WITH_WINDOWS}" ${discovery})
+  if(arg_WITH_WINDOWS)
+    gtest_discover_tests(${name} TEST_FILTER "${arg_WITH_WINDOWS}" ${discovery} RESOURCE_LOCK display)
+  endif()
 endfunction()
 
 seamscope_add_tests(core_tests core LINKS seamscope_command GTest::gtest_main)
@@ -72,7 +76,7 @@ endforeach()
 seamscope_add_tests(cli_tests cli
   LINKS seamscope_command seamscope_gpu GTest::gtest_main)
 seamscope_add_tests(case_tests cases LINKS GTest::gtest_main ${beside_no_window})
-seamscope_add_tests(golden_tests golden LINKS GTest::gtest_main)
+seamscope_add_tests(golden_tests golden LINKS GTest::gtest_main WITH_WINDOWS "GoldenViewer*")
 seamscope_add_tests(program_tests programs LINKS seamscope_command seamscope_gpu GTest::gtest_main ${beside_no_window})
 set_property(SOURCE programs/running_test.cpp PROPERTY COMPILE_DEFINITIONS
   SEAMSCOPE_OPENCV_HEADERS="${OpenCVModules_INCLUDE_DIR}" SEAMSCOPE_OPENCV_LIBRARIES="$<TARGET_FILE_DIR:OpenCV::core>")
@@ -109,9 +113,8 @@ endif()
 
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
-# One window at a time, since they share the display's keyboard focus and clipboard.
 seamscope_add_tests(gui_tests gui LINKS seamscope_gui Qt6::Test "${ZIP_LIBRARY}"
-  HEADERS <QApplication> <QMainWindow> <QOpenGLWidget> <QTest> PROPERTIES RESOURCE_LOCK display)
+  HEADERS <QApplication> <QMainWindow> <QOpenGLWidget> <QTest> WITH_WINDOWS "*")
 add_dependencies(gui_tests seamscope)
 
 # A server may have no database of file types.
