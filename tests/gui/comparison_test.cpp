@@ -123,7 +123,7 @@ TEST_P(Comparing, TheMenuAsksForEachFileAndAKernelEndsIt) {
   start(jobOf("sobel/plain", input));
   press(Qt::Key_S);
   press(Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);
-  answerDialog(saved("a.png", wrong));
+  answerOneDialog(saved("a.png", wrong));
   answerDialog(saved("b.png", right));
   waitForFiles(wrong, right);
   EXPECT_FALSE(find<Pages>().showsSweep());

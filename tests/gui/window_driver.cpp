@@ -145,7 +145,7 @@ void WindowTest::choose(const char* name, const QString& item) const {
   ASSERT_EQ(box.currentText().toStdString(), item.toStdString());
 }
 
-void WindowTest::answerDialog(const std::filesystem::path& path) const {
+void WindowTest::answerOneDialog(const std::filesystem::path& path) const {
   waitUntil([&] { return window->findChild<QFileDialog*>() != nullptr; });
   const QPointer dialog = &find<QFileDialog>();
   auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
@@ -155,6 +155,11 @@ void WindowTest::answerDialog(const std::filesystem::path& path) const {
   name->setText(path.c_str());
   QTest::keyClick(name, Qt::Key_Return);
   waitUntil([&] { return dialog.isNull(); });
+}
+
+void WindowTest::answerDialog(const std::filesystem::path& path) const {
+  answerOneDialog(path);
+  waitUntil([&] { return window->findChild<QFileDialog*>() == nullptr; });
 }
 
 void WindowTest::dropAll(const std::vector<std::filesystem::path>& paths) const {

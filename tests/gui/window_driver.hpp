@@ -62,7 +62,9 @@ class WindowTest : public OnEachDevice {
   void choose(const char* name, const QString& item) const;
   /// Replaces a field's text, and presses Enter.
   void type(const char* name, const QString& keys) const;
-  /// Types a name into the file dialog that is opening, and accepts it.
+  /// Types a name into the file dialog that is opening, and accepts it. Another may follow.
+  void answerOneDialog(const std::filesystem::path& path) const;
+  /// The same, and no dialog may be left.
   void answerDialog(const std::filesystem::path& path) const;
   void drop(const std::filesystem::path& path) const { dropAll({path}); }
   /// Drops a source file, and asks for its kernels alone if it has a main().
