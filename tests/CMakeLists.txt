@@ -16,7 +16,7 @@ target_precompile_headers(seamscope_test_support PRIVATE ${test_headers} <nlohma
 
 # A program of tests from the .cpp files of one folder. Each file is a unit of its own, since their local names
 # clash. Files that a benchmark needs too are in a library, and are named in EXCEPT. The tests that the filter
-# WITH_WINDOWS names run one at a time, since windows share the display's keyboard focus and clipboard.
+# WITH_WINDOWS names hold the display's lock, in a program whose other tests need none.
 function(seamscope_add_tests name folder)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "WITH_WINDOWS" "EXCEPT;LINKS;HEADERS;PROPERTIES")
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${folder}/*.cpp)
@@ -113,8 +113,9 @@ endif()
 
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
+# One window at a time, since they share the display's keyboard focus and clipboard.
 seamscope_add_tests(gui_tests gui LINKS seamscope_gui Qt6::Test "${ZIP_LIBRARY}"
-  HEADERS <QApplication> <QMainWindow> <QOpenGLWidget> <QTest> WITH_WINDOWS "*")
+  HEADERS <QApplication> <QMainWindow> <QOpenGLWidget> <QTest> PROPERTIES RESOURCE_LOCK display)
 add_dependencies(gui_tests seamscope)
 
 # A server may have no database of file types.
