@@ -153,7 +153,7 @@ void TracedLaunch::layOut() {
 }
 
 /// Only what the survey saw written can be raced on.
-void TracedLaunch::layOutCells(const Report& survey, const std::vector<BufferTrace>& traces) {
+bool TracedLaunch::layOutCells(const Report& survey, const std::vector<BufferTrace>& traces) {
   constexpr std::size_t mostSlotBytes = std::size_t{256} << 20;
   PartOffsets parts;
   PartOffsets slot;
@@ -178,10 +178,12 @@ void TracedLaunch::layOutCells(const Report& survey, const std::vector<BufferTra
   try {
     pass_.releases = memory_.thorough.reserve(cellBytes_ + blocksInBatch_ * slot.end());
   } catch (const OutOfMemory& error) {
-    return skipThoroughPass(error.what());
+    skipThoroughPass(error.what());
+    return false;
   }
   pass_.slots = pass_.releases + cellBytes_;
   for (Region& region : std::span(regions_).subspan(pass_.sharedRegions)) region.cells += pass_.releases;
+  return true;
 }
 
 void TracedLaunch::skipThoroughPass(std::string reason) {
@@ -324,9 +326,7 @@ LaunchTrace TracedLaunch::trace() {
   for (std::size_t index = pass_.sharedRegions; index < regions_.size(); ++index)
     trace.buffers.push_back(traceOf(index, survey.uses[index]));
 
-  if (request_.thorough && !trace.fault) layOutCells(survey, trace.buffers);
-  trace.whyNoRaceSearch = whyNoRaceSearch_;
-  if (request_.thorough && !trace.fault) {
+  if (request_.thorough && !trace.fault && layOutCells(survey, trace.buffers)) {
     Report thorough = run(true);
     if (thorough.outcome.usedExcusedLoad != 0) {
       pass_.loadUses = 0;
@@ -336,6 +336,7 @@ LaunchTrace TracedLaunch::trace() {
     const bool isWhole = thorough.outcome.stop == Outcome::None && thorough.outcome.clockOverflowed == 0;
     trace.coverage = isWhole ? ProgramEvent::Coverage::Whole : ProgramEvent::Coverage::InPart;
   }
+  trace.whyNoRaceSearch = whyNoRaceSearch_;
   std::erase_if(trace.buffers, [](const BufferTrace& buffer) { return buffer.use.buffer == SIZE_MAX; });
   return trace;
 }

@@ -100,7 +100,8 @@ class TracedLaunch {
   bool addBuffer(TracedBuffer buffer);
   std::vector<std::pair<std::int32_t, CUdeviceptr>> regionsOf(const Origins& origins) const;
   void layOut();
-  void layOutCells(const Report& survey, const std::vector<BufferTrace>& traces);
+  /// Returns false, and skips the thorough pass, if they do not fit.
+  bool layOutCells(const Report& survey, const std::vector<BufferTrace>& traces);
   void skipThoroughPass(std::string reason);
   Report run(bool thorough, const PlantedGarbage& garbage = {});
   /// Returns whether some accesses were not astray after all, and the survey must be made again.
