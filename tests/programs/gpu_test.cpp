@@ -118,11 +118,12 @@ TEST_F(OnGpu, NoCorrectIdiomIsConvicted) {
 constexpr const char* withDriverApi =
     "-g -lineinfo -lcuda -cudart shared -Xlinker -rpath=${CUDA_HOME:-/usr/local/cuda}/lib64";
 
-TEST_F(OnGpu, AGridTooLargeToSearchForRacesHasItsBoundsCheckedAndANoteSaysWhy) {
+TEST_F(OnGpu, ALaunchTooLargeToSearchForRacesHasItsBoundsCheckedAndANoteSaysWhy) {
   build("on_gpu.cu", withDriverApi);
   for (const auto& [name, reason] :
        std::map<std::string, std::string>{{"many-blocks", "its grid has more than 4,194,304 blocks"},
-                                          {"many-threads", "the GPU has too little free memory"}}) {
+                                          {"many-threads", "the GPU has too little free memory"},
+                                          {"many-elements", "the GPU has too little free memory"}}) {
     SCOPED_TRACE(name);
     const JudgedProgram program = run({name});
     ASSERT_THAT(program.causes(), ElementsAre("out-of-bounds")) << program.document.at("notes");

@@ -25,11 +25,11 @@ TracedAnswer traceAlone(const Job& job, Device& device) {
                             detectUninitializedRead}) {
     const std::optional<Finding> finding = detect(evidence);
     if (!finding) continue;
-    TracedAnswer answer{std::string(nameOf(finding->cause)), {}, finding->message};
+    TracedAnswer answer{std::string(nameOf(finding->cause)), {}, finding->message, trace.gaps};
     for (const Finding::Place& place : finding->places) answer.lines.insert(place.source.line);
     return answer;
   }
-  return {};
+  return {.gaps = trace.gaps};
 }
 
 }  // namespace seamscope::test

@@ -12,6 +12,7 @@ struct TracedAnswer {
   std::string cause = "none";
   std::set<int> lines;
   std::string message;
+  std::vector<std::string> gaps;
 };
 
 /// The first thing that the device's own tracer proves about a job. The kernel itself is never launched, so

@@ -20,5 +20,23 @@ TEST_P(Tracers, GiveTheTablesCausesAndLines) {
   }
 }
 
+using GpuTracer = OwnKernels;
+INSTANTIATE_TEST_SUITE_P(, GpuTracer, testing::Values("cuda"), [](const auto& each) { return each.param; });
+
+TEST_P(GpuTracer, ChecksTheBoundsOfAGridWithNoRoomForTheSearchForRaces) {
+  // The search takes 4 bytes for each of these 2^31 threads, which is all that is left.
+  constexpr std::size_t left = std::size_t{8} << 30;
+  const std::size_t all = cudaStatus().gpus.at(0).memoryBytes;
+  const DeviceMemory ballast = all > left ? device().allocate(all - left) : DeviceMemory();
+  writeFile(folder / "kernel.cu", kernelOf("\nif (x < width && y <= height) dst[i] = 1;"));
+  const TracedAnswer answer =
+      traceAlone(jobFor({"--kernel", folder / "kernel.cu", "--args", "in, out, width, height", "--block",
+                         "32x32", "--grid", "2048, 1024"}),
+                 device());
+  EXPECT_EQ(answer.cause, "out-of-bounds") << answer.message;
+  EXPECT_EQ(answer.lines, std::set{2});
+  EXPECT_THAT(answer.gaps, testing::ElementsAre(HasSubstr("could not check all of it for races")));
+}
+
 }  // namespace
 }  // namespace seamscope::test

@@ -78,6 +78,15 @@ int* zeros(int size = count) {
   return values;
 }
 
+// As much is left as on a small GPU, and other tests can still run.
+void leaveFourGiB() {
+  constexpr size_t left = size_t{4} << 30;
+  size_t unused, all;
+  void* ballast;
+  cudaMemGetInfo(&unused, &all);
+  if (unused > left) cudaMalloc(&ballast, unused - left);
+}
+
 void printSum(const int* values, int size = count) {
   std::vector<int> host(size);
   cudaMemcpy(host.data(), values, size * sizeof(int), cudaMemcpyDeviceToHost);
@@ -129,13 +138,16 @@ int main(int, char** argv) {
     addToEach<<<3, 32>>>(table, name == "pointer-table" ? 0 : 1);
   }
   if (name == "many-blocks") addOneUpTo<<<(1 << 22) + 1, 32>>>(values, count);
-  if (size_t unused, all; name == "many-threads") {
-    // As much is left as on a small GPU, and other tests can still run.
-    constexpr size_t left = size_t{4} << 30;
-    void* ballast;
-    cudaMemGetInfo(&unused, &all);
-    if (unused > left) cudaMalloc(&ballast, unused - left);
+  if (name == "many-threads") {
+    leaveFourGiB();
     addOneUpTo<<<1 << 21, 1024>>>(values, count);
+  }
+  if (name == "many-elements") {
+    // The stray element lies in the allocation's last page, so the GPU does not fault.
+    constexpr int elements = (1 << 28) - 64;
+    values = zeros(elements);
+    leaveFourGiB();
+    addOneUpTo<<<1 << 18, 1024>>>(values, elements);
   }
   if (name == "end-pointer") {
     int* next = zeros();  // it starts where `values` ends
